@@ -147,6 +147,18 @@ SHAPES = [
 ]
 
 
+def repeated(shape: bytes) -> bytes:
+    return shape * (100 * MB // len(shape))
+
+
+def varied(shape: bytes) -> bytes:
+    """Runs of the shape, each of its own length and with a number after it. No turn of it is short enough to pass."""
+    rng, part = random.Random(0), bytearray()
+    while len(part) < 10 * MB:
+        part += shape * rng.randrange(1, 40) + b"%d" % len(part) + (b"\n" if shape.endswith(b"\n") else b" ")
+    return bytes(part[:10 * MB]) * 10
+
+
 def logs() -> Path:
     """Holds words.log, lines.log and one-line.log: 100 MB of a program's chatter, and then its crash."""
     def make(folder: Path) -> None:

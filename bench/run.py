@@ -286,18 +286,18 @@ def read_log(work: str, name: str) -> Row:
                time < 2 and heap < 100 and (time <= 12 * floor or not has_lines), "wc -l", floor)
 
 
-def shapes() -> Row:
-    """Each ends in a crash, which is found unless a note tells of a limit. Each is run once."""
+def shapes(title: str, fill: Callable[[bytes], bytes]) -> Row:
+    """Each text ends in a crash, and is run once."""
     figures = []
     with tempfile.NamedTemporaryFile() as text, tempfile.TemporaryDirectory() as folder:
         for shape in map(str.encode, inputs.SHAPES):
-            Path(text.name).write_bytes(shape * (100 * inputs.MB // len(shape)) + f"\n{inputs.LOG_CRASH}\n".encode())
+            Path(text.name).write_bytes(fill(shape) + f"\n{inputs.LOG_CRASH}\n".encode())
             command = inquest(text.name, "-o", Path(folder, "report.json"))
             figures.append(seconds_and_resident(command))
             report = Path(folder, "report.json").read_text()
-            require("0xc0000005" in report or "text-too-long" in report, command)
+            require("0xc0000005" in report, command)
     quick = sum(time < 2 for time, _ in figures)
-    return Row(f"The slowest of {len(figures)} texts of 100 MB that repeat one short piece", max(figures)[0],
+    return Row(f"The slowest of {len(figures)} texts of 100 MB that {title}", max(figures)[0],
                max(memory for _, memory in figures), f"under 2 s ({quick} are)", quick == len(figures))
 
 
@@ -422,7 +422,8 @@ ROWS: dict[str, Callable[[], Row]] = {
     "bugs-postgresql": lambda: list_of_bugs("PostgreSQL"),
     "log": lambda: read_log("A 100 MB log of words", "words.log"),
     "code-log": lambda: read_log("A 100 MB log with a function and an address on each line", "lines.log"),
-    "shapes": shapes,
+    "shapes": lambda: shapes("repeat one short piece", inputs.repeated),
+    "varied-shapes": lambda: shapes("mix such a piece with numbers", inputs.varied),
     "one-line": lambda: read_log("A line of 100 MB", "one-line.log"),
 }
 

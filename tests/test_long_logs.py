@@ -1,4 +1,5 @@
-"""Several threads screen a long log, and the answer is that of one."""
+"""A long log is not read line by line, and the answer is as if it were."""
+import json
 import random
 
 import pytest
@@ -54,3 +55,43 @@ def test_a_message_that_repeats_under_another_title_is_another_failure():
 
     report = harness.report("-", stdin=dialog("alpha.exe") * 6 + dialog("beta.exe"))
     assert {incident["process"] for incident in report["incidents"]} == {"alpha.exe", "beta.exe"}
+
+
+TRACEBACK = 'Traceback (most recent call last):\n  File "job.py", line 7, in run\nValueError: no such row\n'
+CRASH = "Unhandled exception at 0x00401000 in a.exe: 0xC0000005: Access violation reading location 0x00000000.\n"
+LOOPS = {
+    "chatter": "waiting for the lock\nretrying Pool::take\n\n",
+    "stack": "0019fe20 00401c55 app!walk+0x21\n0019fe40 00401d10 app!visit+0x9\n",
+    "long-frames": f"app.exe!walk<{'Node,' * 150}Leaf>() Line 12\n",
+    "traceback": TRACEBACK,
+    "code": "request failed with 0xc0000005\n",
+    "counted": (harness.ROOT / "tests/texts/hotspot.txt").read_text(),
+}
+
+
+@pytest.mark.parametrize("encoding, end", [("utf-8", "\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize("loop", LOOPS)
+def test_an_endless_loop_reads_as_if_its_turns_differed(tmp_path, loop, encoding, end):
+    text = "starting\n" + LOOPS[loop] * (7 * STRETCH // len(LOOPS[loop])) + f"\n{CRASH}\n" + LOOPS[loop] * 50
+    rng = random.Random(loop)
+    padded = "".join(line + " " * rng.randrange(2) + "\n" for line in text.splitlines())
+    reports = []
+    for contents in text, padded:
+        (tmp_path / "app.log").write_bytes(contents.replace("\n", end).encode(encoding))
+        reports.append({**harness.report(tmp_path / "app.log"), "input": None})
+    assert reports[0] == reports[1]
+    assert "0xc0000005" in [incident["code"] for incident in reports[0]["incidents"] if "code" in incident]
+
+
+def test_thousands_of_tracebacks_do_not_crowd_out_the_crash_after_them():
+    def codes(count):
+        return [incident.get("code") for incident in harness.report("-", stdin=TRACEBACK * count + CRASH)["incidents"]]
+
+    assert codes(5000) == codes(2) and "0xc0000005" in codes(2)
+
+
+@pytest.mark.parametrize("damage", ['{"msg":"cut sh', '{"msg":"whole","pid":', "\0" * 20, '{"a":' + "[" * 500])
+def test_a_json_log_goes_on_after_a_damaged_line(damage):
+    records = [json.dumps({"pid": 7, "msg": words}) for words in ["working"] * 400 + [TRACEBACK]]
+    incident = harness.incident("-", stdin="\n".join([*records[:-2], damage, *records[-2:], ""]))
+    assert incident["thrown"]["message"] == "no such row" and incident["stack"][0]["function"] == "run"

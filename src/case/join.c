@@ -13,6 +13,7 @@ enum {
     SECONDS_PER_DAY = 86400,
     MOST_SOURCES = 8,
     MOST_PARTS = 2000, /* of one failure */
+    MOST_LATE_PARTS = 8,
     MOST_ITEMS = 80000,
     MOST_SHARED_MODULES = 40000,
     MOST_MINOR = 200, /* of each sort */
@@ -35,6 +36,7 @@ struct open_failure {
     struct observation *merged;
     size_t session;
     size_t parts;
+    size_t late_parts;
     bool has_ended;                    /* the text has told of the end of its run */
     const char *reports[MOST_SOURCES]; /* the sources of those that are reports */
     size_t report_count;
@@ -59,6 +61,7 @@ struct joiner {
     size_t session;
     size_t items; /* in all that is open or waiting */
     size_t shared_modules;
+    size_t parts_left_out;
     size_t minor_counts[NOT_MINOR];
     uint8_t alike_counts[LIKENESS_SLOTS];
 };
@@ -115,8 +118,18 @@ static void merge_into(struct joiner *joiner, struct open_failure *failure, stru
     merge_listing(into, observation);
 }
 
+/* Thousands of repeats must not crowd out the line that tells how it ended. */
+static bool tells_more(const struct incident *known, const struct incident *part) {
+    return (part->code.known && !known->code.known) || (part->fault.module && !known->fault.module) ||
+           (part->thrown.type && !known->thrown.type) || (part->stack.frames.count && !known->stack.frames.count);
+}
+
 static void absorb(struct joiner *joiner, struct open_failure *failure, struct observation *observation) {
-    if (failure->parts++ >= MOST_PARTS) {
+    if (failure->parts >= MOST_PARTS && failure->late_parts < MOST_LATE_PARTS &&
+        tells_more(&failure->merged->incident, &observation->incident)) {
+        failure->late_parts++;
+    } else if (failure->parts++ >= MOST_PARTS) {
+        joiner->parts_left_out++;
         if (failure->parts == MOST_PARTS + 1)
             evidence_note(joiner->evidence, "text-too-long",
                           "The text says more of one failure than is kept; the first part left out is on line %u.",
@@ -398,7 +411,9 @@ static bool may_be_logged(const struct incident *incident) {
     return incident->thrown.type && !incident->code.known && !ascii_matches_any(incident->words, ends);
 }
 
-static void end_run(struct joiner *joiner, const struct observation *ending) {
+/* Whether that was news. */
+static bool end_run(struct joiner *joiner, const struct observation *ending) {
+    bool is_news = joiner->failure_count && !joiner->failures[joiner->failure_count - 1].has_ended;
     for (size_t i = joiner->failure_count; i-- > 0 && !joiner->failures[i].has_ended;) {
         struct open_failure *failure = &joiner->failures[i];
         struct incident *incident = &failure->merged->incident;
@@ -410,19 +425,21 @@ static void end_run(struct joiner *joiner, const struct observation *ending) {
             incident->outlived = ending->incident.first_line;
         }
     }
+    return is_news;
 }
 
-bool joiner_add(struct joiner *joiner, struct observation *observation) {
+enum joining joiner_add(struct joiner *joiner, struct observation *observation) {
     joiner->items += observation->items;
     if (observation->role == OBSERVATION_ENDING) {
-        end_run(joiner, observation);
+        bool is_news = end_run(joiner, observation);
         discard(joiner, observation);
-        return true;
+        return is_news ? JOINING_KEPT : JOINING_NOTHING_NEW;
     }
     if (!is_worth_keeping(joiner, observation)) {
         discard(joiner, observation);
-        return false;
+        return JOINING_SURPLUS;
     }
+    size_t left_out = joiner->parts_left_out;
     joiner->session += observation->starts_session;
     if (observation->role == OBSERVATION_PREAMBLE)
         arena_adopt(&joiner->evidence->arena, &observation->arena);
@@ -430,9 +447,10 @@ bool joiner_add(struct joiner *joiner, struct observation *observation) {
         place_account(joiner, observation); /* which may free it */
     else
         joiner->waiting[joiner->waiting_count++] = (struct waiting){observation, joiner->session};
+    bool is_kept = joiner->parts_left_out == left_out;
     if (joiner->failure_count == MOST_OPEN || joiner->waiting_count == MOST_WAITING || joiner->items > MOST_ITEMS / 2)
         make_room(joiner);
-    return true;
+    return is_kept ? JOINING_KEPT : JOINING_NOTHING_NEW;
 }
 
 static bool was_closed_with_code(const struct evidence *evidence, struct optional code) {

@@ -19,9 +19,14 @@ struct joiner *joiner_create(struct evidence *evidence, joiner_complete_fn compl
 /* How many items the next observation may hold. */
 size_t joiner_room(const struct joiner *joiner);
 
-/* Takes the observation over. They must come in the input's order. False if it was dropped: a log can hold any number
- * of codes, loaded modules and first-chance exceptions, none of which is a failure. */
-bool joiner_add(struct joiner *joiner, struct observation *observation);
+enum joining {
+    JOINING_KEPT,
+    JOINING_NOTHING_NEW, /* its failure has all the parts that are kept, or it ends a run that has ended */
+    JOINING_SURPLUS,     /* a log can hold any number of codes, loaded modules and first-chance exceptions */
+};
+
+/* Takes the observation over. They must come in the input's order. */
+enum joining joiner_add(struct joiner *joiner, struct observation *observation);
 
 /* Leaves the incidents in the evidence, in the input's order, and frees the joiner. Accepts NULL. */
 void joiner_finish(struct joiner *joiner);

@@ -349,3 +349,15 @@ bool decoder_next(struct decoder *decoder, char line[DECODED_SIZE], bool *plain)
     decoder->position.line += extent.ends_line;
     return true;
 }
+
+void decoder_pass_empty(struct decoder *decoder) {
+    struct decode_position at = decoder->position;
+    const uint8_t *bytes = decoder->bytes.data;
+    while (decoder->encoding == ENCODING_BYTES && at.offset + 1 < decoder->bytes.size) {
+        size_t end = at.offset + (bytes[at.offset] == '\r');
+        if (bytes[end] != '\n')
+            break;
+        at = (struct decode_position){end + 1, at.line + 1};
+    }
+    decoder->position = at;
+}

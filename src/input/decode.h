@@ -40,4 +40,7 @@ void decoder_deinit(struct decoder *decoder);
 /* Writes the next line, without its end. `plain` says that it is printable ASCII without markup. False at the end. */
 bool decoder_next(struct decoder *decoder, char line[DECODED_SIZE], bool *plain);
 
+/* Passes what empty lines it can at little cost. */
+void decoder_pass_empty(struct decoder *decoder);
+
 #endif

@@ -32,8 +32,10 @@ enum capture capture_at(const char *pattern, const char **rest) {
         "line}", "pid}",  "n}",       "access}",     "type}",    "module}",    "culprit}", "process}",   "function}",
         "file}", "site}", "message}", "expression}", "version}", "component}", "*}",       "$}"};
     for (size_t i = 0; *pattern == '{' && i < CAPTURE_NONE; i++) {
-        size_t length = names[i][0] == pattern[1] ? strlen(names[i]) : 0;
-        if (length && strncmp(pattern + 1, names[i], length) == 0) {
+        size_t length = 0;
+        while (names[i][length] && names[i][length] == pattern[1 + length])
+            length++;
+        if (!names[i][length]) {
             *rest = pattern + 1 + length;
             return (enum capture)i;
         }

@@ -56,8 +56,15 @@ void event_set_machine(struct text *text, const char *words) {
         incident->machine = hash_word(incident->machine, (uint8_t)ascii_lower(*name++));
 }
 
+static bool may_be_of_header(const char *line) {
+    return !line || ascii_lower(*line) == 'c' || ascii_lower(*line) == 'd' || strchr(line, '<') || strchr(line, '=');
+}
+
 void event_set_time_from_header(struct text *text) {
-    for (int distance = 0; distance > -LINES_BEHIND && text_at(text, distance); distance--) {
+    int last = 1 - LINES_BEHIND;
+    while (last <= 0 && !may_be_of_header(text_at(text, last)))
+        last++;
+    for (int distance = 0; distance >= last && text_at(text, distance); distance--) {
         const char *line = text_at(text, distance);
         event_set_machine(text, line);
         const char *time = scan(ascii_find(line, "SystemTime="), "SystemTime=");

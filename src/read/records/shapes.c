@@ -247,10 +247,24 @@ enum arch shape_arch(struct span word) {
     return span_is(word, "arm64") ? ARCH_ARM64 : ARCH_UNKNOWN;
 }
 
+static uint64_t letter_bit(char character) {
+    return UINT64_C(1) << (uint8_t)ascii_lower(character) % 64;
+}
+
 const char *shape_phrase(const char *text, const char *const *phrases) {
+    enum {
+        LONGEST_SHORT = 40 /* a text that lacks most letters, and is too short for a quick search */
+    };
+    size_t length = text ? strlen(text) : 0;
+    uint64_t letters = 0;
+    for (size_t i = 0; length <= LONGEST_SHORT && i < length; i++)
+        letters |= letter_bit(text[i]);
     const char *first = NULL;
-    for (size_t length = text ? strlen(text) : 0; length && *phrases; phrases++) {
-        const char *found = ascii_find_within(text, length, *phrases);
+    for (; length && *phrases; phrases++) {
+        const char *lacking = length > LONGEST_SHORT ? "" : *phrases;
+        while (*lacking && (letters & letter_bit(*lacking)))
+            lacking++;
+        const char *found = *lacking ? NULL : ascii_find_within(text, length, *phrases);
         if (found && (!first || found < first))
             first = found;
     }

@@ -206,7 +206,8 @@ static void open_thread(struct reading *reading, const struct captures *captures
 }
 
 static void take_frame(struct reading *reading, const struct captures *captures) {
-    if (!reading->in_other_thread && fits(reading, DIALECT_HANDLERS, 0, &(struct captures){0}))
+    struct captures unused;
+    if (!reading->in_other_thread && fits(reading, DIALECT_HANDLERS, 0, &unused))
         reading->stack.frames.count = 0;
     struct frame frame = frame_of(reading, captures, text_number(reading->text, 0));
     frame.runtime = (enum runtime)dialect_word(reading->description, DIALECT_RUNTIME);
@@ -374,15 +375,15 @@ static bool read_described(struct text *text) {
             return false;
     }
     int near = keys[DIALECT_NEAR] ? lines : 0;
-    while (near && near <= LINES_NEAR && !fits(&reading, DIALECT_NEAR, near, &(struct captures){0}))
+    struct captures other;
+    while (near && near <= LINES_NEAR && !fits(&reading, DIALECT_NEAR, near, &other))
         near++;
     if (near > LINES_NEAR)
         return false;
     begin(&reading);
-    struct captures as_frame;
-    bool starts_with_frame = fits(&reading, DIALECT_FRAMES, 0, &as_frame) && !as_frame.texts[CAPTURE_SITE].start;
-    if (!starts_with_frame && fits(&reading, DIALECT_THREAD, 0, &as_frame))
-        open_thread(&reading, &as_frame);
+    bool starts_with_frame = fits(&reading, DIALECT_FRAMES, 0, &other) && !other.texts[CAPTURE_SITE].start;
+    if (!starts_with_frame && fits(&reading, DIALECT_THREAD, 0, &other))
+        open_thread(&reading, &other);
     if (!starts_with_frame)
         take_facts(&reading, &captures);
     /* A reason or a context can be part of another dialect's report. */

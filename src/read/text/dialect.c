@@ -59,6 +59,7 @@ struct incident *text_begin(struct text *text, enum observation_role role, enum 
 static bool take_room(struct text *text, size_t count, size_t most) {
     if (count < most && text->items < text->items_left) {
         text->items++;
+        lines_hold(text->lines);
         return true;
     }
     if (!text->noted_limit)

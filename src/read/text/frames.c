@@ -148,7 +148,7 @@ void set_fault_access(struct fault *fault, const char *words) {
          {"execut", "ausführ", "exécution", "ejecu", "esecu", "исполнени", "выполнени", "执行", "実行"}},
     };
     for (size_t i = 0; i < COUNT_OF(verbs) && !fault->access; i++)
-        for (const char *const *stem = verbs[i].stems; *stem; stem++)
+        for (const char *const *stem = verbs[i].stems; *stem && !fault->access; stem++)
             if (ascii_find(words, *stem))
                 fault->access = verbs[i].access;
     uint64_t target = 0;

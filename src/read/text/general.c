@@ -98,8 +98,7 @@ static int next_frame(struct text *text, int from, struct optional number, bool 
     return -1;
 }
 
-static bool starts_stack(struct text *text, struct heading heading) {
-    enum frame_shape shape = general_frame(text_at(text, 0), &(struct site){0});
+static bool starts_stack(struct text *text, struct heading heading, enum frame_shape shape) {
     size_t strong = shape == FRAME_STRONG;
     size_t count = 1;
     for (int distance = 0; shape && count < 2 * (size_t)FEWEST_WITHOUT_HEADING; count++) {
@@ -109,8 +108,7 @@ static bool starts_stack(struct text *text, struct heading heading) {
             break;
         strong += shape == FRAME_STRONG;
     }
-    return general_frame(text_at(text, 0), &(struct site){0}) &&
-           (heading.is_present ? strong || count > 1 : strong >= FEWEST_WITHOUT_HEADING);
+    return heading.is_present ? strong || count > 1 : strong >= FEWEST_WITHOUT_HEADING;
 }
 
 static bool runs_outwards_in(const struct stack *stack) {
@@ -124,16 +122,16 @@ bool general_stack_is_reversed(struct text *text, const struct stack *stack) {
 }
 
 static bool read_stack(struct text *text) {
-    if (!general_frame(text_at(text, 0), &(struct site){0}))
+    enum frame_shape shape = general_frame(text_at(text, 0), &(struct site){0});
+    if (!shape)
         return false;
     struct heading heading = find_heading(text);
-    if (!starts_stack(text, heading))
+    if (!starts_stack(text, heading, shape))
         return false;
     struct incident *incident =
         text_begin(text, OBSERVATION_DETAIL, heading.is_failing_thread ? INCIDENT_CRASH : INCIDENT_SNAPSHOT);
     struct stack stack = {.lacks_top = general_frame_number(text_at(text, 0)).value > 1 && !heading.is_present};
     uint32_t first_line = text_number(text, 0);
-    enum frame_shape shape = FRAME_NONE;
     for (int distance = 0; distance >= 0;) {
         struct site site;
         text_advance(text, distance);

@@ -23,7 +23,8 @@ static const char *skip_signs(const char *at, const char *signs) {
 static const char *take_number(const char *line, uint64_t *number) {
     static const char *const forms[] = {"[ %d ]", "# %d", "=> %d", "( %d )", "frame # %d", "frame %d", "%d"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        const char *rest = scan(line, forms[i], number);
+        bool may_fit = *forms[i] == '%' || *forms[i] == ascii_lower(*line);
+        const char *rest = may_fit ? scan(line, forms[i], number) : NULL;
         if (rest && *number < 10000 && rest - line < (long)sizeof "frame #9999 " && (i < 6 || rest - line <= 5) &&
             (rest[-1] == ' ' || rest[-1] == ']' || (*rest && strchr(":.)", *rest) && !ascii_is_digit(rest[1]))))
             return skip_signs(rest, ":.)#- ");

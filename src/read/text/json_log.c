@@ -1,16 +1,16 @@
 #include "read/text/json_log.h"
 
 #include "base/ascii.h"
-#include "base/buffer.h"
 #include "base/calendar.h"
+#include "base/json_scan.h"
 #include "base/utf.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    DEEPEST = 8,
+    DEEPEST_READ = 8,
+    DEEPEST = 64,
     LONGEST_PREAMBLE = 64 * 1024,
     LARGEST_RECORD = 16 * 1024 * 1024,
 };
@@ -34,42 +34,76 @@ static bool holds_message(const char *key, const char *value) {
     return ascii_matches_any(key, keys) || strchr(value, '\n');
 }
 
-/* The messages alone, or else every member as a field. NOLINTNEXTLINE(misc-no-recursion): DEEPEST bounds it */
-static void put_value(struct buffer *text, const char *key, json_t *value, bool as_fields, int depth) {
-    const char *string = json_string_value(value);
-    if (as_fields && (string || json_is_integer(value)))
-        buffer_printf(text, "%s: ", key);
-    if (as_fields && json_is_integer(value))
-        buffer_printf(text, "%lld%s", (long long)json_integer_value(value), inner_break);
-    if (string && (as_fields || holds_message(key, string)))
-        put_lines(text, string);
-    for (size_t i = 0; depth < DEEPEST && i < json_array_size(value); i++)
-        put_value(text, key, json_array_get(value, i), as_fields, depth + 1);
-    for (void *it = json_object_iter(value); it && depth < DEEPEST; it = json_object_iter_next(value, it))
-        put_value(text, json_object_iter_key(it), json_object_iter_value(it), as_fields, depth + 1);
+struct record {
+    struct json_scan scan;
+    struct buffer *text;
+    bool as_fields; /* every member, and not the messages alone */
+    bool has_empty_message;
+    const char *time;
+    size_t understood; /* bytes, which count where the rest is not JSON */
+};
+
+static void put_string(struct record *record, struct slice key, int depth) {
+    const char *name = arena_copy_n(record->scan.arena, (const char *)key.data, key.size);
+    const char *string = json_scan_text(&record->scan);
+    if (!string)
+        return;
+    if (depth == 1 && JSON_KEY_IS(key, "TimeCreated"))
+        record->time = string;
+    if (record->as_fields)
+        buffer_printf(record->text, "%s: ", name);
+    if (record->as_fields || holds_message(name, string)) {
+        record->has_empty_message |= depth == 1 && !*string;
+        put_lines(record->text, string);
+    }
 }
 
-static bool has_empty_message(json_t *record) {
-    for (void *it = json_object_iter(record); it; it = json_object_iter_next(record, it))
-        if (ascii_equal(json_string_value(json_object_iter_value(it)), "") &&
-            holds_message(json_object_iter_key(it), ""))
-            return true;
-    return false;
+/* NOLINTNEXTLINE(misc-no-recursion): DEEPEST bounds it */
+static void put_value(struct record *record, struct slice key, int depth) {
+    struct json_scan *scan = &record->scan;
+    char first = json_scan_peek(scan);
+    if (depth > DEEPEST) {
+        scan->failed = true;
+    } else if (first == '{' && json_scan_object(scan)) {
+        while (!scan->failed && json_scan_member(scan, &key))
+            put_value(record, key, depth + 1);
+    } else if (first == '[' && json_scan_array(scan)) {
+        while (json_scan_item(scan))
+            put_value(record, key, depth + 1);
+    } else if (first == '"' && depth <= DEEPEST_READ) {
+        put_string(record, key, depth);
+    } else {
+        struct slice value = json_scan_skip(scan);
+        if (record->as_fields && depth <= DEEPEST_READ && (first == '-' || ascii_is_digit(first)) && value.data &&
+            !memchr(value.data, '.', value.size))
+            buffer_printf(record->text, "%.*s: %.*s%s", (int)key.size, (const char *)key.data, (int)value.size,
+                          (const char *)value.data, inner_break);
+    }
+    record->understood = scan->failed ? record->understood : scan->at;
+}
+
+static void put_from_start(struct record *record) {
+    record->scan.at = 0;
+    put_value(record, (struct slice){0}, 0);
 }
 
 /* Returns whether it was a message. Among those, an empty one is an empty line. */
-static bool put_record(struct arena *arena, struct buffer *text, json_t *record, bool follows_message) {
-    const char *time = json_string_value(json_object_get(record, "TimeCreated"));
+static bool put_record(struct record *record, bool follows_message) {
+    struct buffer *text = record->text;
+    size_t start = text->size;
+    put_from_start(record);
+    bool is_message = text->size > start || (follows_message && record->has_empty_message);
+    const char *time = record->time;
+    if (record->scan.failed || (is_message && !time))
+        return is_message;
+    buffer_truncate(text, start);
     if (ascii_starts_with(time, "/Date(")) /* PowerShell 5 writes milliseconds */
-        time = calendar_time_text(arena, strtoull(time + strlen("/Date("), NULL, 10) / 1000);
+        time = calendar_time_text(record->scan.arena, strtoull(time + strlen("/Date("), NULL, 10) / 1000);
     if (time && !strpbrk(time, "\r\n"))
         buffer_printf(text, "Date: %s%s", time, inner_break);
-    size_t start = text->size;
-    put_value(text, "", record, false, 0);
-    if (text->size > start || (follows_message && has_empty_message(record)))
-        return true;
-    put_value(text, "", record, true, 0);
-    return false;
+    record->as_fields = !is_message;
+    put_from_start(record);
+    return is_message;
 }
 
 static size_t skip_between(struct slice bytes, size_t at) {
@@ -79,9 +113,10 @@ static size_t skip_between(struct slice bytes, size_t at) {
 }
 
 static void put_line_ends(struct buffer *text, struct slice passed) {
-    for (size_t i = 0; i < passed.size; i++)
-        if (passed.data[i] == '\n')
-            buffer_append_char(text, '\n');
+    for (const uint8_t *end; passed.size && (end = memchr(passed.data, '\n', passed.size));) {
+        buffer_append_char(text, '\n');
+        passed = slice_from(passed, (size_t)(end - passed.data) + 1);
+    }
 }
 
 static bool starts_json(struct slice bytes) {
@@ -106,36 +141,41 @@ static bool is_json_log(struct slice bytes) {
     return starts_json(bytes);
 }
 
-struct slice json_log_unwrap(struct arena *arena, struct slice bytes) {
+/* Of other output between the records, or of a record that is cut short. The line on which a record fails can be the
+ * next one's. */
+static size_t plain_end(struct slice json, size_t start, size_t understood) {
+    size_t end = start + understood;
+    while (end > start && json.data[end - 1] != '\n')
+        end--;
+    const uint8_t *line_end = end > start ? json.data + end - 1 : memchr(json.data + start, '\n', json.size - start);
+    return line_end ? (size_t)(line_end - json.data) + 1 : json.size;
+}
+
+bool json_log_unwrap(struct arena *arena, struct slice bytes, struct buffer *text) {
     bool is_other_utf16 = slice_starts_with(bytes, "\xFF\xFE") && !slice_starts_with(bytes, "\xFF\xFE[") &&
                           !slice_starts_with(bytes, "\xFF\xFE{");
     struct slice json = is_other_utf16 ? (struct slice){0} : utf8_of_marked(arena, bytes);
-    struct buffer text = {0};
-    size_t records = 0;
+    bool has_records = false;
     bool follows_message = false;
-    for (size_t at = is_json_log(json) ? 0 : json.size; at < json.size;) {
+    for (size_t at = is_json_log(json) ? 0 : json.size, end = 0; at < json.size; at = end) {
         size_t start = skip_between(json, at);
-        struct slice rest = slice_part(json, start, LARGEST_RECORD);
-        json_error_t error = {0};
-        json_t *record = slice_starts_with(rest, "{")
-                             ? json_loadb((const char *)rest.data, rest.size, JSON_DISABLE_EOF_CHECK, &error)
-                             : NULL;
-        size_t end = start + (size_t)error.position;
-        if (record) {
-            put_line_ends(&text, slice_part(json, at, start - at));
-            follows_message = put_record(arena, &text, record, follows_message);
-            put_line_ends(&text, slice_part(json, start, end - start));
-            records++;
-        } else { /* other output between the records, or one that is cut short */
-            while (end < json.size && json.data[end++] != '\n')
-                ;
-            struct slice plain = slice_part(json, at, end - at);
-            buffer_append(&text, plain.data, plain.size);
+        size_t before = text->size;
+        struct arena strings = {0};
+        struct record record = {{slice_part(json, start, LARGEST_RECORD), .arena = &strings}, .text = text};
+        put_line_ends(text, slice_part(json, at, start - at));
+        record.scan.failed = !slice_starts_with(record.scan.text, "{");
+        bool is_message = !record.scan.failed && put_record(&record, follows_message);
+        end = record.scan.failed ? plain_end(json, start, record.understood) : start + record.scan.at;
+        if (record.scan.failed) {
+            buffer_truncate(text, before);
+            buffer_append(text, json.data + at, end - at);
+        } else {
+            put_line_ends(text, slice_part(json, start, end - start));
+            follows_message = is_message;
+            has_records = true;
         }
-        json_decref(record);
-        at = end;
+        arena->failed |= strings.failed;
+        arena_deinit(&strings);
     }
-    const char *result = records ? buffer_finish(&text, arena) : NULL;
-    buffer_deinit(&text);
-    return result ? slice_make(result, strlen(result)) : bytes;
+    return has_records;
 }

@@ -1,6 +1,7 @@
 #include "read/text/lines.h"
 
 #include "read/text/clean.h"
+#include "read/text/loop.h"
 #include "read/text/margin.h"
 #include "read/text/unflatten.h"
 
@@ -31,6 +32,12 @@ struct lines {
     size_t cuts;
     size_t limit; /* an offset */
     bool met_limit;
+    size_t kept_until; /* an offset: nothing that was read behind it is kept */
+    size_t held_from;  /* and between these lies what may yet be; 0 if nothing */
+    size_t held_until;
+    size_t next_search;
+    size_t loop_start; /* the last that was passed, which a second reading passes too */
+    struct decode_position loop_end;
     const char *rest; /* of `flattened`: the lines that it still holds, or NULL */
     struct slot flattened;
     struct slot slots[SLOT_COUNT];
@@ -42,7 +49,8 @@ struct lines *lines_create(struct slice bytes) {
         return NULL;
     memset(lines, 0, offsetof(struct lines, flattened)); /* the slots are large, and written before they are read */
     decoder_init(&lines->decoder, bytes);
-    lines->limit = SIZE_MAX;
+    lines->limit = lines->loop_start = SIZE_MAX;
+    lines->next_search = DECODE_STRETCH;
     return lines;
 }
 
@@ -52,7 +60,26 @@ void lines_destroy(struct lines *lines) {
     free(lines);
 }
 
+/* Where whole turns of a loop gave nothing to keep, the others cannot: the window is the same in each. */
+static void pass_loop(struct lines *lines, char room[DECODED_SIZE]) {
+    size_t offset = lines->decoder.position.offset;
+    size_t oldest = lines->oldest < lines->end ? lines->slots[lines->oldest % SLOT_COUNT].position.line.offset : 0;
+    /* What began within the last turn will fare as its like did in those before. */
+    bool is_settled = lines->held_until + LOOP_SEEN <= oldest || lines->held_from + LOOP_LONGEST >= oldest;
+    if (is_settled && lines->kept_until + LOOP_SEEN <= oldest)
+        loop_pass(&lines->decoder, oldest - LOOP_SEEN, room);
+    if (lines->decoder.position.offset > offset) {
+        lines->loop_start = offset;
+        lines->loop_end = lines->decoder.position;
+    }
+    lines->next_search = lines->decoder.position.offset + DECODE_STRETCH;
+}
+
 static bool decode_line(struct lines *lines, struct slot *slot) {
+    if (lines->decoder.position.offset == lines->loop_start)
+        lines->decoder.position = lines->loop_end;
+    else if (lines->decoder.position.offset >= lines->next_search)
+        pass_loop(lines, slot->bytes);
     slot->position = (struct lines_position){.line = lines->decoder.position};
     for (bool after_blank = false;; after_blank = true) {
         uint32_t number = lines->decoder.position.line;
@@ -62,8 +89,10 @@ static bool decode_line(struct lines *lines, struct slot *slot) {
             return false;
         if (lines->has_margins)
             (void)margin_remove(slot->bytes);
-        if (!slot->bytes[0])
+        if (!slot->bytes[0]) {
+            decoder_pass_empty(&lines->decoder);
             continue;
+        }
         const char *stamp = clean_line(slot->bytes, plain);
         const char *text = lines->prefixes.count ? clean_skip_margin(prefixes_skip(&lines->prefixes, stamp)) : stamp;
         if (*text) {
@@ -159,6 +188,17 @@ size_t lines_passed(const struct lines *lines) {
     return lines->current + lines->cuts;
 }
 
+void lines_hold(struct lines *lines) {
+    lines->held_until = lines->decoder.position.offset;
+    lines->held_from = lines->held_from ? lines->held_from : lines->held_until;
+}
+
+void lines_settle(struct lines *lines, bool is_kept) {
+    lines->held_from = lines->held_until = 0;
+    if (is_kept)
+        lines->kept_until = lines->decoder.position.offset;
+}
+
 struct lines_mark lines_mark(struct lines *lines) {
     return (struct lines_mark){lines->slots[lines->oldest % SLOT_COUNT].position, lines->oldest, lines->current};
 }
@@ -183,9 +223,16 @@ struct lines *lines_branch(const struct lines *lines, size_t offset) {
         return NULL;
     branch->prefixes = lines->prefixes;
     branch->has_margins = lines->has_margins;
+    branch->next_search = SIZE_MAX;
     branch->decoder.position.offset = offset;
     (void)decoder_next(&branch->decoder, branch->flattened.bytes, &(bool){false});
     return branch;
+}
+
+bool lines_loop_at(const struct lines *lines, size_t offset) {
+    struct slice stretch = slice_part(lines->decoder.bytes, offset, DECODE_STRETCH);
+    return stretch.size == DECODE_STRETCH &&
+           loop_length(stretch, 0, LOOP_SEEN, &(size_t){0}) == DECODE_STRETCH - LOOP_SEEN;
 }
 
 void lines_limit(struct lines *lines, size_t bytes) {

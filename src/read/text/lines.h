@@ -51,6 +51,11 @@ void lines_cut(struct lines *lines, size_t length);
 /* How many lines have been passed. */
 size_t lines_passed(const struct lines *lines);
 
+/* Lines that repeat byte for byte are left out once some turns of them gave nothing to keep; later lines keep their
+ * numbers. So a reader holds what it may keep, and settles when it knows. */
+void lines_hold(struct lines *lines);
+void lines_settle(struct lines *lines, bool is_kept);
+
 struct lines_mark lines_mark(struct lines *lines);
 void lines_return(struct lines *lines, struct lines_mark mark);
 
@@ -65,6 +70,9 @@ struct lines_stretch {
 /* Another window on the same text, with its prefixes. It starts on the first line that begins after `offset`, and
  * numbers from there. NULL without memory. */
 struct lines *lines_branch(const struct lines *lines, size_t offset);
+
+/* Whether the stretch that starts there only repeats its own first lines. */
+bool lines_loop_at(const struct lines *lines, size_t offset);
 
 /* Lets it decode only so many more bytes. Then the text seems to end. */
 void lines_limit(struct lines *lines, size_t bytes);

@@ -50,7 +50,7 @@ static const char *counted_level(const char *line) {
     static const char *const levels[] = {"INFO]*",  "WARN]*",  "WARNING]*", "ERROR]*",
                                          "FATAL]*", "DEBUG]*", "TRACE]*",   NULL};
     const char *level = after(line, "0123456789.", " [");
-    return ascii_matches_any(level, levels) ? strchr(level, ']') + 1 : NULL;
+    return level && ascii_matches_any(level, levels) ? strchr(level, ']') + 1 : NULL;
 }
 
 /* GitLab's runner: a time, and a stream such as "01E". */

@@ -97,7 +97,7 @@ static bool match(const char *pattern, const char *text, struct captures *captur
 bool pattern_match(const char *patterns, const char *line, struct captures *captures) {
     for (const char *pattern = line ? patterns : NULL; pattern && *pattern; pattern = next_in_run(pattern)) {
         const char *rest = pattern;
-        bool floats = strncmp(pattern, "{*}", strlen("{*}")) == 0;
+        bool floats = pattern[0] == '{' && pattern[1] == '*' && pattern[2] == '}';
         rest += floats ? strlen("{*}") : 0;
         if (!floats && *rest != '{' && ascii_lower(*rest) != ascii_lower(*line))
             continue;

@@ -57,6 +57,8 @@ static struct lines_stretch find_quiet(struct text *text, size_t end) {
 static void work(void *shared) {
     struct screening *screening = shared;
     for (size_t i = 0; (i = screening->next++) < screening->screen.count;) {
+        if (lines_loop_at(screening->lines, i * DECODE_STRETCH))
+            continue; /* the reading that counts has a quicker way past it */
         struct evidence evidence = {.grammar = screening->evidence->grammar};
         struct text *text = ARENA_NEW(&evidence.arena, struct text);
         struct lines *lines = lines_branch(screening->lines, i * DECODE_STRETCH);

@@ -189,7 +189,9 @@ static bool try_dialect(struct text_reading *reading, const struct dialect *dial
     else if (incident->outlived)
         incident->kind = INCIDENT_SNAPSHOT;
     reading->was_surplus = false;
-    if (!joiner_add(reading->joiner, observation))
+    enum joining joining = joiner_add(reading->joiner, observation);
+    lines_settle(text->lines, joining == JOINING_KEPT);
+    if (joining == JOINING_SURPLUS)
         remember_repeat(reading, mark);
     return true;
 }
@@ -308,11 +310,13 @@ void text_read_once(struct evidence *evidence, struct slice bytes, bool is_last_
 
 static void read_text(struct evidence *evidence, struct slice bytes) {
     struct arena scratch = {0};
-    struct slice text = json_log_unwrap(&scratch, bytes);
+    struct buffer messages = {0};
+    struct slice text = json_log_unwrap(&scratch, bytes, &messages) ? slice_make(messages.data, messages.size) : bytes;
     text_read_once(evidence, text, false);
     if (!evidence->incidents.count && !evidence->error.id && text.size <= LONGEST_READ_TWICE)
         text_read_once(evidence, text, true);
-    evidence->arena.failed |= scratch.failed;
+    evidence->arena.failed |= scratch.failed || messages.failed;
+    buffer_deinit(&messages);
     arena_deinit(&scratch);
     if (evidence->incidents.count)
         people_read(evidence, bytes);

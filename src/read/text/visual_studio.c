@@ -74,8 +74,9 @@ static int message_lines(struct text *text) {
 
 /* The extension of the program or, if that is what was opened, of its dump. */
 static const char *find_subject(const char *words) {
-    const char *program = words ? strstr(words, ".exe") : NULL;
-    return program || !words ? program : strstr(words, ".dmp");
+    const char *dot = words ? strchr(words, '.') : NULL;
+    const char *program = dot ? strstr(dot, ".exe") : NULL;
+    return program || !dot ? program : strstr(dot, ".dmp");
 }
 
 /* Every language has the address, then the module in brackets, and ends with a colon and the description. Most have
@@ -84,8 +85,8 @@ static bool read_exception(struct text *text) {
     static const char *const first_chance[] = {"thrown", "First-chance", "ausgelöst", "levée", "produjo", "generata",
                                                "gerada", "Вызвано",      "Zgłoszono", "引发",  "スロー",  NULL};
     struct site site = {.address.known = true};
-    if (!scan(strstr(text_at(text, 0), "0x"), "%a", NULL) ||
-        !(find_subject(text_at(text, 0)) || find_subject(text_at(text, 1))))
+    if (!(find_subject(text_at(text, 0)) || find_subject(text_at(text, 1))) ||
+        !scan(strstr(text_at(text, 0), "0x"), "%a", NULL))
         return false;
     if (general_module(text_at(text, 0)).start == text_at(text, 0) &&
         general_frame(text_at(text, 0), &(struct site){0}) == FRAME_STRONG)
@@ -263,8 +264,7 @@ static bool read_call_stack(struct text *text) {
 static const char *parse_thread_row(const char *line, uint64_t *id, bool *is_current) {
     *is_current = false;
     for (int words = 0; line && *line && words < MOST_LEADING_WORDS; words++, line = scan(line, "%w", NULL)) {
-        const char *rest = scan(line, "0x%x %x", id, NULL);
-        rest = rest ? rest : scan(line, "%d %d", id, NULL);
+        const char *rest = scan(line, *line == '0' && ascii_lower(line[1]) == 'x' ? "0x%x %x" : "%d %d", id, NULL);
         if (rest)
             return rest[-1] == ' ' && strchr(line, ' ') < rest - 1 && !ascii_is_digit(*rest) ? rest : NULL;
         *is_current |= *line == '>';
