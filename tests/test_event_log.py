@@ -116,9 +116,10 @@ def test_readers_in_several_threads_do_not_wait_for_each_other(tmp_path):
     assert len(harness.run(tmp_path, "--json", "--jobs", "6", timeout=60).reports) == 6
 
 
-def test_all_records_of_a_long_log_are_read(tmp_path):
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_all_records_of_a_long_log_are_read(tmp_path, jobs):
     (tmp_path / "long.evtx").write_bytes(long_log())
-    report = harness.report(tmp_path / "long.evtx")
+    report = harness.report(tmp_path / "long.evtx", "--jobs", jobs)
     assert not report["notes"]
     assert [it["process"] for it in report["incidents"]] == [f"service{n}" for n in range(1500)]
 

@@ -45,23 +45,33 @@ static inline uint64_t places_of(const char *text, char character) {
     return lanes_bits(lanes_or(lanes_equal(bytes, character), lanes_equal(bytes, other_case)));
 }
 
-const char *ascii_find_within(const char *text, size_t length, const char *part) {
-    size_t part_length = strlen(part);
+static inline bool stands_at(const char *text, const char *part, size_t part_length) {
+    size_t same = 0;
+    while (same < part_length && ascii_lower(text[same]) == ascii_lower(part[same]))
+        same++;
+    return same == part_length;
+}
+
+static inline const char *find_part(const char *text, size_t length, const char *part, size_t part_length) {
     if (!part_length || part_length > length)
         return NULL;
     size_t starts = length - part_length + 1;
     for (size_t at = 0; starts < LANE_COUNT && at < starts; at++)
-        if (ascii_lower(text[at]) == ascii_lower(*part) && ascii_starts_with(text + at, part))
+        if (stands_at(text + at, part, part_length))
             return text + at;
     /* Only where the first and the last character fit. The last step overlaps the one before. */
     for (size_t next = 0; starts >= LANE_COUNT && next < starts; next += LANE_COUNT) {
         const char *at = text + (next + LANE_COUNT <= starts ? next : starts - LANE_COUNT);
         uint64_t places = places_of(at, *part) & places_of(at + part_length - 1, part[part_length - 1]);
         for (; places; places &= places - 1)
-            if (ascii_starts_with(at + lanes_first(places), part))
+            if (stands_at(at + lanes_first(places), part, part_length))
                 return at + lanes_first(places);
     }
     return NULL;
+}
+
+const char *ascii_find_within(const char *text, size_t length, const char *part) {
+    return find_part(text, length, part, strlen(part));
 }
 
 const char *ascii_find(const char *text, const char *part) {
@@ -73,6 +83,7 @@ bool ascii_matches(const char *text, const char *pattern) {
         return false;
     const char *after_star = NULL;
     const char *retry = NULL;
+    const char *end = NULL;
     while (*text) {
         if (*pattern == '*') {
             after_star = ++pattern;
@@ -84,9 +95,13 @@ bool ascii_matches(const char *text, const char *pattern) {
             text++;
         } else if (after_star) {
             pattern = after_star;
-            const char first[] = {*pattern, (char)(ascii_is_letter(*pattern) ? *pattern ^ 0x20 : 0), '\0'};
-            retry += 1 + (*pattern == '?' ? 0 : strcspn(retry + 1, first));
-            text = retry;
+            size_t plain = 0;
+            while (pattern[plain] && pattern[plain] != '*' && pattern[plain] != '?')
+                plain++;
+            end = end ? end : text + strlen(text);
+            text = retry = plain ? find_part(retry + 1, (size_t)(end - retry - 1), pattern, plain) : retry + 1;
+            if (!text)
+                return false;
         } else {
             return false;
         }

@@ -15,17 +15,20 @@ unsigned calendar_days_in_month(uint64_t year, unsigned month) {
     return days[month] + (month == 1 && leap ? 1U : 0U);
 }
 
+static uint64_t days_in_year(uint64_t year) {
+    return 365 - 28 + calendar_days_in_month(year, 1);
+}
+
 const char *calendar_date_text(struct arena *arena, uint64_t seconds) {
     uint64_t days = seconds / SECONDS_PER_DAY;
     uint64_t year = 1970 + days / DAYS_PER_400_YEARS * 400;
-    unsigned day = (unsigned)(days % DAYS_PER_400_YEARS);
+    uint64_t day = days % DAYS_PER_400_YEARS;
     unsigned month = 0;
-    while (day >= calendar_days_in_month(year, month)) {
-        day -= calendar_days_in_month(year, month);
-        month = (month + 1) % 12;
-        year += month == 0;
-    }
-    return arena_printf(arena, "%04" PRIu64 "-%02u-%02u", year, month + 1, day + 1);
+    while (day >= days_in_year(year))
+        day -= days_in_year(year++);
+    while (day >= calendar_days_in_month(year, month))
+        day -= calendar_days_in_month(year, month++);
+    return arena_printf(arena, "%04" PRIu64 "-%02u-%02u", year, month + 1, (unsigned)day + 1);
 }
 
 const char *calendar_time_text(struct arena *arena, uint64_t seconds) {

@@ -18,6 +18,7 @@ struct event_log_visitor {
     bool (*take)(void *user, const char *xml);
     void *user;
     struct event_kinds kinds; /* may be empty; it saves asking `wants` the same again */
+    size_t jobs;              /* how many processors may render records */
 };
 
 enum event_log_result {

@@ -1,5 +1,6 @@
-/* libevtx trusts the counts in a record: one damaged byte can make it take gigabytes. So it runs in a child process
- * with limits, and sends the records through a socket, each ended by a NUL. The last message is its result.
+/* libevtx trusts the counts in a record: one damaged byte can make it take gigabytes. So it runs in child
+ * processes with limits, which take turns at blocks of records. Each sends its records through a socket, ended by a
+ * NUL. An empty message ends a block, and the last is the child's result.
  *
  * The caller may have threads, descriptors and signal handlers of its own. The child keeps none of them, and an alarm
  * ends it if it waits for a lock that another thread held at the fork. */
@@ -13,6 +14,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -26,10 +28,21 @@ enum {
     ALARM_FACTOR = 6, /* of wall-clock time to CPU time */
     CHILD_OUTPUT = STDERR_FILENO + 1,
     BYTES_PER_SECOND = 1024 * 1024,
+    BLOCK_RECORDS = 256,
+    MOST_CHILDREN = 4,
+    BYTES_PER_CHILD = 512 * 1024, /* less is not worth a start */
+};
+
+/* The blocks that fall to one child. */
+struct share {
+    size_t index;
+    size_t count;
 };
 
 struct walk {
     const struct event_log_visitor *visitor;
+    struct share share;
+    size_t blocks; /* passed so far */
     bool damaged;
     bool stopped;
     uint8_t *xml; /* room for one record */
@@ -57,24 +70,30 @@ static void visit_all(struct walk *walk, libevtx_file_t *file, int count,
                       int (*get)(libevtx_file_t *, int, libevtx_record_t **, libevtx_error_t **)) {
     const struct event_kinds *kinds = &walk->visitor->kinds;
     bool has_kinds = !walk->damaged && kinds->count == (size_t)count;
-    for (int i = 0; i < count && !walk->stopped; i++) {
-        uint64_t kind = has_kinds ? kinds->items[i] : 0;
-        libevtx_record_t *record = NULL;
-        if (hash_map_lookup(&walk->unwanted, kind, NULL, NULL))
+    for (int64_t first = 0; first < count && !walk->stopped; first += BLOCK_RECORDS) {
+        if (walk->blocks++ % walk->share.count != walk->share.index)
             continue;
-        if (get(file, i, &record, NULL) == 1)
-            visit(walk, record, kind);
-        else
-            walk->damaged = true;
-        libevtx_record_free(&record, NULL);
+        for (int i = (int)first; i < count && i - first < BLOCK_RECORDS && !walk->stopped; i++) {
+            uint64_t kind = has_kinds ? kinds->items[i] : 0;
+            libevtx_record_t *record = NULL;
+            if (hash_map_lookup(&walk->unwanted, kind, NULL, NULL))
+                continue;
+            if (get(file, i, &record, NULL) == 1)
+                visit(walk, record, kind);
+            else
+                walk->damaged = true;
+            libevtx_record_free(&record, NULL);
+        }
+        walk->stopped |= !walk->visitor->take(walk->visitor->user, "");
     }
 }
 
-static enum event_log_result read_records(libevtx_file_t *file, const struct event_log_visitor *visitor) {
+static enum event_log_result read_records(libevtx_file_t *file, const struct event_log_visitor *visitor,
+                                          struct share share) {
     /* The header of a log that was copied while in use is behind its records, which libevtx counts as corruption. */
     uint32_t flags = 0;
     bool was_in_use = libevtx_file_get_flags(file, &flags, NULL) == 1 && (flags & LIBEVTX_FILE_FLAG_IS_DIRTY);
-    struct walk walk = {.visitor = visitor, .damaged = !was_in_use && libevtx_file_is_corrupted(file, NULL) != 0};
+    struct walk walk = {visitor, share, .damaged = !was_in_use && libevtx_file_is_corrupted(file, NULL) != 0};
     int count = 0;
     if (libevtx_file_get_number_of_records(file, &count, NULL) != 1)
         return EVENT_LOG_UNREADABLE;
@@ -116,8 +135,9 @@ static void set_limits(size_t log_size) {
 
 /* Not every build of libevtx can read from memory, and the input may be a pipe; so it gets a nameless copy. The child
  * ends after this, which is quicker than freeing. */
-static enum event_log_result read_copy(struct slice bytes, const struct event_log_visitor *visitor) {
-    FILE *copy = tmpfile();
+static enum event_log_result read_copy(struct slice bytes, const struct event_log_visitor *visitor,
+                                       struct share share) {
+    FILE *copy = fdopen(memfd_create("event log", 0), "w");
     if (!copy)
         return EVENT_LOG_UNSUPPORTED;
     enum event_log_result result = EVENT_LOG_UNSUPPORTED;
@@ -126,37 +146,58 @@ static enum event_log_result read_copy(struct slice bytes, const struct event_lo
     if (fwrite(bytes.data, 1, bytes.size, copy) == bytes.size && fflush(copy) == 0 &&
         snprintf(name, sizeof name, "/dev/fd/%d", fileno(copy)) > 0 && libevtx_file_initialize(&file, NULL) == 1) {
         bool is_open = libevtx_file_open(file, name, LIBEVTX_OPEN_READ, NULL) == 1;
-        result = is_open ? read_records(file, visitor) : EVENT_LOG_UNREADABLE;
+        result = is_open ? read_records(file, visitor, share) : EVENT_LOG_UNREADABLE;
     }
     return result;
 }
 
-static void run_child(int output, struct slice bytes, const struct event_log_visitor *visitor) {
+static void run_child(int output, struct slice bytes, struct event_log_visitor visitor, struct share share) {
     bool has_output = dup2(output, CHILD_OUTPUT) == CHILD_OUTPUT;
     closefrom(CHILD_OUTPUT + 1);
     set_limits(bytes.size);
     FILE *stream = has_output ? fdopen(CHILD_OUTPUT, "w") : NULL;
     if (stream) {
-        enum event_log_result result =
-            read_copy(bytes, &(struct event_log_visitor){visitor->wants, send_message, stream, visitor->kinds});
+        visitor.take = send_message;
+        visitor.user = stream;
+        enum event_log_result result = read_copy(bytes, &visitor, share);
         send_message(stream, (const char[]){(char)('0' + result), '\0'});
     }
     _exit(0);
 }
 
+struct child {
+    pid_t id;   /* not above 0 if none started */
+    int socket; /* -1 once it is closed */
+};
+
 /* Signals stay blocked in the child, so that no handler of the caller's runs there, not even for a crash. */
-static pid_t start_child(const int ends[2], struct slice bytes, const struct event_log_visitor *visitor) {
+static struct child start_child(struct slice bytes, const struct event_log_visitor *visitor, struct share share) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return (struct child){.socket = -1};
+    /* Room for a block, so that the child need not wait for its turn. */
+    (void)setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){LONGEST_RECORD}, sizeof(int));
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t child = fork();
-    if (child == 0) {
+    pid_t id = fork();
+    if (id == 0) {
         close(ends[0]);
-        run_child(ends[1], bytes, visitor);
+        run_child(ends[1], bytes, *visitor, share);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return child;
+    close(ends[1]);
+    return (struct child){id, ends[0]};
+}
+
+/* This ends a child that has more to send. Closing alone would not, while another thread's fork holds a copy. */
+static void hang_up(struct child *child) {
+    if (child->socket >= 0) {
+        shutdown(child->socket, SHUT_RDWR);
+        close(child->socket);
+    }
+    child->socket = -1;
 }
 
 /* False at the end of the stream. A signal to the caller is not that. */
@@ -178,35 +219,48 @@ static bool receive_message(int socket, struct buffer *message) {
     return false;
 }
 
-static enum event_log_result receive(int socket, const struct event_log_visitor *visitor) {
-    enum event_log_result result = EVENT_LOG_DAMAGED;
+/* The worst of the children's results. */
+static enum event_log_result receive(struct child *children, size_t count, const struct event_log_visitor *visitor) {
+    enum event_log_result worst = EVENT_LOG_WHOLE;
     struct buffer buffer = {0};
-    while (receive_message(socket, &buffer)) {
-        const char *message = (const char *)buffer.data;
-        bool is_result = buffer.size == sizeof "0" && *message >= '0' && *message <= '0' + EVENT_LOG_UNSUPPORTED;
-        if (is_result || !visitor->take(visitor->user, message)) {
-            result = is_result ? (enum event_log_result)(*message - '0') : EVENT_LOG_WHOLE;
+    for (size_t turn = 0, open = count; open;) {
+        struct child *child = &children[turn % count];
+        bool has_message = child->socket >= 0 && receive_message(child->socket, &buffer);
+        const char *message = has_message ? buffer.data : "";
+        bool is_result = *message >= '0' && *message <= '0' + EVENT_LOG_UNSUPPORTED && !message[1];
+        if (child->socket >= 0 && (is_result || !has_message)) {
+            enum event_log_result result = is_result ? (enum event_log_result)(*message - '0') : EVENT_LOG_DAMAGED;
+            worst = result > worst ? result : worst;
+            hang_up(child);
+            open--;
+        } else if (!*message) {
+            turn++;
+        } else if (!visitor->take(visitor->user, message)) {
             break;
         }
     }
     buffer_deinit(&buffer);
-    return result;
+    return worst;
 }
 
 enum event_log_result event_log_read(const char *path, struct slice bytes, const struct event_log_visitor *visitor) {
     (void)path;
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return EVENT_LOG_UNSUPPORTED;
-    pid_t child = start_child(ends, bytes, visitor);
-    close(ends[1]);
-    enum event_log_result result = child > 0 ? receive(ends[0], visitor) : EVENT_LOG_UNSUPPORTED;
-    /* This ends a child that has more to send. Closing would not, while another thread's fork holds a copy. */
-    shutdown(ends[0], SHUT_RDWR);
-    close(ends[0]);
-    /* It fails harmlessly if the caller reaps all its children itself. */
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    struct child children[MOST_CHILDREN];
+    size_t count = 1;
+    while (count < MOST_CHILDREN && count < visitor->jobs && count < bytes.size / BYTES_PER_CHILD)
+        count++;
+    bool have_started = true;
+    for (size_t i = 0; i < count; i++) {
+        children[i] = start_child(bytes, visitor, (struct share){i, count});
+        have_started &= children[i].id > 0;
+    }
+    enum event_log_result result = have_started ? receive(children, count, visitor) : EVENT_LOG_UNSUPPORTED;
+    for (struct child *child = children; child < children + count; child++) {
+        hang_up(child);
+        /* It fails harmlessly if the caller reaps all its children itself. */
+        while (child->id > 0 && waitpid(child->id, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    }
     return result;
 }
 

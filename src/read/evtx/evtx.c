@@ -3,6 +3,7 @@
 #include "read/evtx/evtx.h"
 
 #include "base/buffer.h"
+#include "os/thread.h"
 #include "read/evtx/kinds.h"
 #include "read/records/event.h"
 #include "read/text/text.h"
@@ -13,7 +14,8 @@ enum {
 
 /* The records that are yet to be read. */
 struct selection {
-    struct text_reading *reading;
+    struct evidence *evidence;
+    struct text_reading *reading; /* started late, while the next records are rendered */
     struct buffer xml;
 };
 
@@ -26,7 +28,9 @@ static bool wants(const char *provider, struct optional id) {
 }
 
 static void read_selection(struct selection *selection) {
-    if (selection->xml.size)
+    if (!selection->reading)
+        selection->reading = text_reading_start(selection->evidence, false);
+    if (selection->reading && selection->xml.size)
         text_reading_add(selection->reading, slice_make(selection->xml.data, selection->xml.size));
     buffer_truncate(&selection->xml, 0);
 }
@@ -59,7 +63,8 @@ static bool has_broken_chunk(struct slice bytes) {
 
 static void conclude(struct evidence *evidence, struct selection *selection, enum event_log_result result) {
     read_selection(selection);
-    text_reading_finish(selection->reading);
+    if (selection->reading)
+        text_reading_finish(selection->reading);
     evidence->arena.failed |= selection->xml.failed;
     buffer_deinit(&selection->xml);
     if (result == EVENT_LOG_DAMAGED)
@@ -69,8 +74,8 @@ static void conclude(struct evidence *evidence, struct selection *selection, enu
     if (result == EVENT_LOG_UNSUPPORTED)
         evidence_fail(
             evidence, "unsupported-format",
-            "this system could not open the event log (Windows needs the file itself, not a pipe or an archive; Linux "
-            "needs room in /tmp): save the events as XML instead");
+            "this system could not open the event log (Windows needs the file itself, not a pipe or an archive): "
+            "save the events as XML instead");
     else if (result != EVENT_LOG_WHOLE)
         evidence_fail(evidence, "damaged",
                       "this event log is damaged or cut short, and no failure could be read from it");
@@ -81,11 +86,10 @@ static void conclude(struct evidence *evidence, struct selection *selection, enu
 }
 
 static void read_log(struct evidence *evidence, struct slice bytes) {
-    struct selection selection = {.reading = text_reading_start(evidence, false)};
-    if (!selection.reading)
-        return;
+    struct selection selection = {.evidence = evidence};
     struct arena scratch = {0};
-    struct event_log_visitor visitor = {wants, take, &selection, evtx_kinds(&scratch, bytes)};
+    struct event_log_visitor visitor = {wants, take, &selection, evtx_kinds(&scratch, bytes),
+                                        thread_job_count(evidence->jobs)};
     enum event_log_result result = event_log_read(evidence->path, bytes, &visitor);
     evidence->arena.failed |= scratch.failed;
     arena_deinit(&scratch);
@@ -95,11 +99,9 @@ static void read_log(struct evidence *evidence, struct slice bytes) {
 }
 
 void evtx_read_live(struct evidence *evidence) {
-    struct selection selection = {.reading = text_reading_start(evidence, false)};
-    if (!selection.reading)
-        return;
+    struct selection selection = {.evidence = evidence};
     enum event_log_result result =
-        event_log_read_live(evidence->path, &(struct event_log_visitor){wants, take, &selection, {0}});
+        event_log_read_live(evidence->path, &(struct event_log_visitor){wants, take, &selection, {0}, 1});
     evidence->path = arena_printf(&evidence->arena, "the %s event log", evidence->path);
     evidence->format = evtx_reader.format;
     if (result == EVENT_LOG_UNSUPPORTED)
