@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    MOST_WAITING = 32
+    MOST_WAITING = 32,
+    MOST_WAITING_BEHIND_OVERVIEW = 4096, /* these are in memory anyway, and fill the time that it takes */
 };
 
 struct run {
@@ -17,8 +18,9 @@ struct run {
     struct output output;
     char style[64]; /* options for inq_report_render */
     size_t shown;
-    inq_report *waiting[MOST_WAITING]; /* to be rendered together */
+    inq_report *waiting[MOST_WAITING_BEHIND_OVERVIEW]; /* to be rendered together */
     size_t waiting_count;
+    bool has_overview;
     int exit_code;
     bool refused; /* the output file turned out to be an input, in a folder */
 };
@@ -92,10 +94,13 @@ static int show_report(void *user, const inq_report *report, int alone) {
     if ((is_text && run->shown) || follows_program)
         (void)output_write(&run->output, "\n", 1);
     /* Text and JSON are read as they come, but a document only when it is whole. */
-    if (alone || is_text || strcmp(run->options->format, "json") == 0)
+    bool is_overview = inq_report_get(report, "/overview/checks_passed") != NULL;
+    run->has_overview |= is_overview;
+    if ((alone && !is_overview) || is_text || strcmp(run->options->format, "json") == 0)
         return (run->waiting_count && render(run, NULL, true)) || render(run, report, !alone);
     run->waiting[run->waiting_count++] = inq_report_keep(report);
-    return run->waiting_count == MOST_WAITING && render(run, NULL, true);
+    return run->waiting_count >= (run->has_overview ? MOST_WAITING_BEHIND_OVERVIEW : MOST_WAITING) &&
+           render(run, NULL, true);
 }
 
 static int report_on_watching(void *user, const char *message, uint64_t done, uint64_t total) {

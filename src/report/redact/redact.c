@@ -10,7 +10,7 @@
 static const struct shape *part_of(const struct shape *shape, const char *key) {
     for (size_t i = 0; i < shape->part_count; i++) {
         const struct shape *part = &shapes[shape->first_part + i];
-        if (!*part->key || (*part->key == *key && strcmp(part->key, key) == 0))
+        if (!*part->key || (*part->key == *key && part->key[1] == key[1] && strcmp(part->key, key) == 0))
             return part;
     }
     return NULL;
@@ -34,15 +34,16 @@ static void learn_string(struct redactor *redactor, enum redact_class class, con
 }
 
 static void learn(struct redactor *redactor, const struct shape *shape, json_t *value) {
-    if (!shape || json_is_integer(value))
-        return;
-    if (json_is_string(value))
-        learn_string(redactor, shape->redact, json_string_value(value),
-                     json_string_value(value) + strlen(json_string_value(value)));
-    for (size_t i = 0; i < json_array_size(value); i++)
-        learn(redactor, part_of(shape, ""), json_array_get(value, i));
-    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member))
-        learn(redactor, part_of(shape, json_object_iter_key(member)), json_object_iter_value(member));
+    if (shape && json_is_string(value)) {
+        const char *text = json_string_value(value);
+        learn_string(redactor, shape->redact, text, text + strlen(text));
+    } else if (shape && json_is_array(value)) {
+        for (size_t i = 0; i < json_array_size(value); i++)
+            learn(redactor, part_of(shape, ""), json_array_get(value, i));
+    } else if (shape && json_is_object(value)) {
+        for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member))
+            learn(redactor, part_of(shape, json_object_iter_key(member)), json_object_iter_value(member));
+    }
 }
 
 static bool is_whole_path(const char *text, const char *end) {

@@ -53,7 +53,9 @@ static unsigned label_kinds(const char *start, const char *end) {
     while (last > start && ascii_is_letter(last[-1]) && !(last < end && *last < 'a' && last[-1] >= 'a'))
         last--;
     unsigned whole = redact_term(start, end);
-    return whole & TERM_TECHNICAL_KEY ? whole : whole | (redact_term(last, end) & (TERM_LABEL | TERM_SECRET_LABEL));
+    return whole & TERM_TECHNICAL_KEY || last == start
+               ? whole
+               : whole | (redact_term(last, end) & (TERM_LABEL | TERM_SECRET_LABEL));
 }
 
 static bool opens_quote(const struct scan *scan, const char *at) {
@@ -299,10 +301,25 @@ static const char *put_labelled_value(struct scan *scan, const char *start) {
     return ascii_find_any(start, scan->end, " \t\r\n");
 }
 
+/* Most of a report is words of our own between spaces, which none of the rules above touches. */
+static const char *put_own_word(struct scan *scan, const char *start) {
+    const char *end = start;
+    while (scan->voice == VOICE_OURS && end < scan->end && ascii_is_letter(*end))
+        end++;
+    unsigned kinds = end < scan->end && *end == ' ' ? redact_term(start, end) : 0;
+    if (!(kinds & TERM_HARMLESS) || kinds & TERM_TECHNICAL_KEY)
+        return start;
+    scan->expectation = EXPECT_ANYTHING;
+    redact_put(scan->redactor, start, end + 1);
+    return end + 1;
+}
+
 static const char *put_next(struct scan *scan, const char *at) {
     if (opens_quote(scan, at) && scan->voice != VOICE_QUOTED)
         return put_quotation(scan, at);
     const char *next = put_labelled_value(scan, at);
+    if (next == at)
+        next = put_own_word(scan, at);
     if (next == at && *at != ' ')
         next = put_url(scan, at);
     if (next == at && *at != ' ')

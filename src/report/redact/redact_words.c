@@ -31,7 +31,7 @@ unsigned redact_term(const char *start, const char *end) {
     for (const char *at = key; *at; at++)
         hash = hash * VOCABULARY_FACTOR + (uint8_t)*at;
     for (const struct vocabulary_term *term = &vocabulary_terms[hash % vocabulary_size]; term->kinds; term++)
-        if (strcmp(key, vocabulary_text + term->text) == 0)
+        if (*key == vocabulary_text[term->text] && strcmp(key, vocabulary_text + term->text) == 0)
             return term->kinds;
     return 0;
 }
