@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 enum {
-    PIECE_SIZE = OWN_REPORT_HEAD,
-    LONGEST_PREFIX = 256, /* that a logger puts before a line */
+    PIECE_SIZE = 64 * 1024, /* little, as the other workers wait for it */
+    LONGEST_PREFIX = 256,   /* that a logger puts before a line */
     LONGEST_REPORT = 256 * 1024 * 1024,
 };
 
@@ -86,7 +86,7 @@ bool saved_lines_try_pipe(const char *path, struct saved_lines **lines, struct f
     opened->stream = stream;
     opened->has_stream = true;
     opened->left = UINT64_MAX;
-    read_at_least(opened, PIECE_SIZE);
+    read_at_least(opened, OWN_REPORT_HEAD);
     if (own_report_kind(opened->unread) >= OWN_REPORT_JSON) {
         pass_mark(opened);
         *lines = opened;
