@@ -1,6 +1,6 @@
 # The same targets run under libFuzzer, and under `stress` for the tests.
 add_library(fuzz_targets OBJECT targets.c formats.c commands.c bundle_posix.c ../cli/commands.c)
-set_source_files_properties(bundle_posix.c requests_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+set_source_files_properties(bundle_posix.c requests_posix.c stress.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzz_targets PUBLIC libinquest)
 

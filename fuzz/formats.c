@@ -14,6 +14,8 @@
 #include "format/pe/ready_to_run.h"
 #include "format/pe/resources.h"
 #include "format/pe/version.h"
+#include "read/evtx/kinds.h"
+#include "read/text/loop.h"
 #include "symbols/pointer.h"
 #include "symbols/symbol_path.h"
 #include "symbols/url.h"
@@ -142,7 +144,7 @@ void run_pdb(const struct target *target, struct slice bytes, struct outcome *ou
         for (size_t j = 0; j < variables.list.count && j < MOST_NAMES; j++)
             if (pdb_type(pdb, &arena, variables.list.items[j].type, &type))
                 add_type(outcome, &type);
-        if (pdb_global(pdb, &arena, place(i), NULL, &global))
+        if (pdb_global(pdb, &arena, place(i), &global))
             add_text(outcome, global.name);
     }
     pdb_close(pdb);
@@ -168,7 +170,7 @@ void run_dwarf(const struct target *target, struct slice bytes, struct outcome *
         for (size_t j = 0; j < variables.list.count && j < MOST_NAMES; j++)
             if (dwarf_info_type(info, &arena, variables.list.items[j].type, &type))
                 add_type(&answers, &type);
-        if (dwarf_info_global(info, &arena, place(i), NULL, &global))
+        if (dwarf_info_global(info, &arena, place(i), &global))
             add_text(&answers, global.name);
         (void)dwarf_info_cfi(info, &arena, place(i), &rules);
     }
@@ -259,5 +261,42 @@ void run_names(const struct target *target, struct slice bytes, struct outcome *
     for (size_t i = 0; i < path.locations.count; i++)
         if (path.locations.items[i].is_server)
             add_text(outcome, url_for_display(&arena, url_join(&arena, path.locations.items[i].place, "a b")));
+    finish(&arena, outcome);
+}
+
+/* The bytes are one turn of an endless loop. */
+void run_loop(const struct target *target, struct slice bytes, struct outcome *outcome) {
+    (void)target;
+    static char line[DECODED_SIZE];
+    struct buffer text = {0};
+    while (bytes.size && !text.failed && text.size < 3 * (size_t)LOOP_SEEN)
+        buffer_append(&text, bytes.data, bytes.size);
+    struct decoder decoder;
+    decoder_init(&decoder, slice_make(text.data, text.size));
+    while (decoder.position.offset < LOOP_SEEN && decoder_next(&decoder, line, &(bool){false}))
+        continue;
+    struct decode_position before = decoder.position;
+    if (before.offset >= LOOP_SEEN)
+        loop_pass(&decoder, 0, line);
+    struct decode_position after = decoder.position;
+    for (decoder.position = before; decoder.position.offset < after.offset;)
+        (void)decoder_next(&decoder, line, &(bool){false});
+    if (decoder.position.line != after.line)
+        target_fail("the lines that are passed are counted", "");
+    outcome->out_of_memory = text.failed;
+    decoder_deinit(&decoder);
+    buffer_deinit(&text);
+}
+
+/* The bytes start the one chunk of an event log. */
+void run_evtx(const struct target *target, struct slice bytes, struct outcome *outcome) {
+    (void)target;
+    struct arena arena = {0};
+    uint8_t *log = arena_alloc(&arena, EVTX_HEADER_SIZE + EVTX_CHUNK_SIZE);
+    if (log && bytes.size) {
+        memcpy(log + EVTX_HEADER_SIZE, bytes.data, slice_part(bytes, 0, EVTX_CHUNK_SIZE).size);
+        struct event_kinds kinds = evtx_kinds(&arena, slice_make(log, EVTX_HEADER_SIZE + EVTX_CHUNK_SIZE));
+        outcome_add(outcome, kinds.items, kinds.count * sizeof *kinds.items);
+    }
     finish(&arena, outcome);
 }

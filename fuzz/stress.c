@@ -5,6 +5,7 @@
  *   alter     with a field overwritten, at COUNT places
  *   starve    with each allocation failing in turn, or COUNT of them if there are more. The result must be the whole
  *             answer or "out of memory", never a different answer
+ *   starve-apart  the same for the server, which may also end as it does without memory. Each run is a child process
  *
  * It prints how many runs it made. It is linked so that the library's allocations come here. */
 #include "target.h"
@@ -12,14 +13,25 @@
 #include "os/file.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-static size_t allocations;
-static size_t failing_allocation; /* from 1 */
+enum {
+    EXIT_NO_MEMORY = 4, /* the server's */
+    EXIT_NONE_FAILED = 5,
+    USUAL_SERVER_ALLOCATIONS = 600,
+};
+
+static atomic_size_t allocations;
+static atomic_size_t failing_allocation; /* from 1 */
+
+static _Thread_local bool is_client; /* of a server in this process, and no part of it */
 
 static bool allocation_fails(void) {
-    return ++allocations == failing_allocation;
+    return !is_client && ++allocations == failing_allocation;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap names them */
@@ -123,11 +135,36 @@ static void starve(struct trial *trial) {
     }
 }
 
+static void starve_apart(struct trial *trial) {
+    for (size_t failing = 1;; failing = next_place(trial, failing, USUAL_SERVER_ALLOCATIONS), trial->runs++) {
+        pid_t child = fork();
+        if (child == 0) {
+            is_client = strcmp(trial->target->name, "request") == 0;
+            replay(trial); /* which starts the server */
+            (void)run(trial, copy_of(trial->original), trial->original.size, failing);
+            exit(allocations < failing ? EXIT_NONE_FAILED : 0);
+        }
+        int status = 0;
+        int code = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+        if (code == EXIT_NONE_FAILED)
+            return;
+        if (code != 0 && code != EXIT_NO_MEMORY) {
+            char detail[64];
+            (void)snprintf(detail, sizeof detail, "allocation %zu", failing);
+            target_fail("a lack of memory never crashes the server", detail);
+        }
+    }
+}
+
 int main(int count, char **arguments) {
     static const struct {
         const char *name;
         void (*run)(struct trial *trial);
-    } ways[] = {{"replay", replay}, {"truncate", truncate_everywhere}, {"alter", alter}, {"starve", starve}};
+    } ways[] = {{"replay", replay},
+                {"truncate", truncate_everywhere},
+                {"alter", alter},
+                {"starve", starve},
+                {"starve-apart", starve_apart}};
     struct trial trial = {.target = target_find(count > 4 ? arguments[1] : NULL)};
     trial.count = strtoul(arguments[3], NULL, 10);
     for (int i = 4; i < count && trial.count; i++) {

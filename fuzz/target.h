@@ -32,6 +32,8 @@ void run_sym(const struct target *target, struct slice bytes, struct outcome *ou
 void run_dwarf(const struct target *target, struct slice bytes, struct outcome *outcome);
 void run_assembly(const struct target *target, struct slice bytes, struct outcome *outcome);
 void run_names(const struct target *target, struct slice bytes, struct outcome *outcome);
+void run_loop(const struct target *target, struct slice bytes, struct outcome *outcome);
+void run_evtx(const struct target *target, struct slice bytes, struct outcome *outcome);
 
 /* commands.c: a whole command on a bundle, through the public functions, rendered in every format. */
 void run_command(const struct target *target, struct slice bytes, struct outcome *outcome);

@@ -26,6 +26,8 @@ static const struct target targets[] = {
     {"dwarf", run_dwarf, NULL},
     {"assembly", run_assembly, NULL},
     {"names", run_names, NULL},
+    {"loop", run_loop, NULL},
+    {"evtx", run_evtx, NULL},
     {"upload", run_upload, NULL},
     {"request", run_request, NULL},
     {"minidump", run_command, "analyze"},

@@ -22,6 +22,7 @@ static bool is_sound(struct pool *pool, const struct upload *upload, struct byte
 }
 
 bool upload_try(const char *data, size_t size) {
+    must_for_json();
     struct pool pool = {0};
     struct bytes body = {data, size};
     const char *boundary = text_clean(&pool, bytes_from(bytes_until(body, bytes_find(body, "\r\n")), 2), size);

@@ -54,9 +54,9 @@ def objection(root: Path, file: str, header: str) -> Optional[str]:
             return None
         if LIBRARY_HEADERS.fullmatch(header):
             return None if file.startswith("src/") else "only the library uses other libraries"
-        return "only src/os and cli/platform_* include system headers"
+        return "only src/os and the *_posix.c and *_windows.c of cli and server include system headers"
     if target.endswith(("_windows.h", "_posix.h")) and not may_see_system(file):
-        return "only src/os and cli/platform_* include system headers"
+        return "only src/os and the *_posix.c and *_windows.c of cli and server include system headers"
     if target == f"include/{PUBLIC_HEADER}":
         return None
     if target.startswith("server/") and (file.startswith("server/") or target == "server/serve.h"):

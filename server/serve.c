@@ -122,6 +122,7 @@ static void finish(struct server *server) {
 
 int serve(const struct serve_setting *settings, size_t setting_count, const char *const *paths, size_t path_count) {
     static struct server server;
+    must_for_json();
     server.paths = pool_keep(&server.pool, json_array());
     for (size_t i = 0; i < path_count; i++)
         list_add(server.paths, json_string(text_clean(&server.pool, bytes_of(paths[i]), SIZE_MAX)));

@@ -222,6 +222,15 @@ def test_a_deduced_owner_is_right_or_absent(build, scenario, ends):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("build", BUILDS[:2], ids="".join)
+def test_a_pointer_that_another_thread_moved_gives_no_sure_deadlock(build):
+    program = threaded.build("lighthouse.cpp", *build)
+    verdict = harness.report(program.snapshot("moved_by_another", memory=["data"]), "--symbols", program.folder,
+                             "--symbols", lab.wine.system_folder(build[0]))["verdict"]
+    assert verdict["cause_confidence"] == "low" and "is deadlocked" not in verdict["summary"]
+
+
+@pytest.mark.slow
 def test_a_wait_for_a_future_is_placed_in_the_programs_own_code():
     program = threaded.build("lighthouse.cpp", *BUILDS[1])
     report = harness.report(program.snapshot("awaited", memory=["data"]), "--symbols", program.folder, "--symbols",

@@ -13,6 +13,7 @@ import pytest
 import bundles
 import cabinets
 import dotnet
+import evtx_builder
 import harness
 import lab
 import managed_dumps
@@ -188,6 +189,8 @@ SAMPLES = {
     "dwarf": lambda folder: [(lab.build("x86", WITH_DWARF) / WITH_DWARF.name).read_bytes()],
     "assembly": lambda folder: [managed_dumps.shop().read_bytes()],
     "runtimes": lambda folder: [bytes(managed_dumps.framework("x86")), bytes(managed_dumps.python())],
+    "loop": lambda folder: [b"retrying\r\n\r\nat a.b<br>\n", "waiting for it\n".encode("utf-16-le")],
+    "evtx": lambda folder: [evtx_builder.build([evtx_builder.Filled("Backup", 7000, "a", "b")] * 3)[4096:8192]],
     "upload": uploads,
     "request": requests,
     "minidump": minidumps,
@@ -218,8 +221,7 @@ def test_any_truncation_altered_field_or_failing_allocation(tmp_path, target):
     (tmp_path / "made").mkdir()
     kept = Path(os.environ.get("INQUEST_KEEP_INPUTS", tmp_path), target)
     files = [file(kept, f"sample{number}", data) for number, data in enumerate(SAMPLES[target](tmp_path / "made"))]
-    # The server ends where its memory does, and libdwarf may crash there.
-    for way in ["truncate", "alter"] + ["starve"] * (target not in ("upload", "request", "dwarf")):
+    for way in "truncate", "alter", "starve-apart" if target in ("upload", "request") else "starve":
         assert stress(target, way, PLACES, files, tmp_path) > len(files)
 
 

@@ -287,3 +287,12 @@ def test_a_live_break_in_is_no_breakpoint_of_the_program():
     assert [(one["kind"], one["stack"][0].get("function")) for one in report["incidents"]] == [
         ("snapshot", "DbgBreakPoint"), ("crash", None)]
     assert report["verdict"]["culprit"] == "pchook64.dll"
+
+
+def test_a_debuggers_name_for_a_plug_in_is_the_same_module():
+    text = ("Faulting application name: game.exe, version: 1.0.0.0, time stamp: 0x5f000000\n"
+            "Faulting module name: mymod.asi, version: 1.0.0.0, time stamp: 0x5f000001\n"
+            "Exception code: 0xc0000005\nFault offset: 0x00001234\n\n"
+            "ChildEBP RetAddr\n0019f000 00401111 mymod+0x1234\n0019f040 00402222 game!main+0x10\n")
+    [incident] = analyze(text)["incidents"]
+    assert sorted(module["name"] for module in incident["modules"]) == ["game.exe", "mymod.asi"]

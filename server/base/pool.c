@@ -18,6 +18,14 @@ void *must(void *memory) {
     _Exit(EXIT_FAILED);
 }
 
+static void *must_allocate(size_t size) {
+    return must(malloc(size));
+}
+
+void must_for_json(void) {
+    json_set_alloc_funcs(must_allocate, free);
+}
+
 void pool_clear(struct pool *pool) {
     while (pool->last) {
         struct pool_block *block = pool->last;

@@ -28,6 +28,9 @@ struct pool {
 /* Returns its argument, unless that is NULL for lack of memory. */
 void *must(void *memory);
 
+/* From now on that holds for JSON too, which would else lose members in silence. Call it before any thread starts. */
+void must_for_json(void);
+
 void pool_clear(struct pool *pool);
 
 /* Zeroed. */

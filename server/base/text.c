@@ -53,7 +53,8 @@ static size_t character_length(struct bytes bytes) {
             return 0;
         code = code << 6 | ((uint8_t)bytes.data[i] & 0x3FU);
     }
-    bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    bool reorders = code == 0x061C || code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
+                    (code >= 0x2066 && code <= 0x2069);
     return code >= lowest[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) && !reorders ? length : 0;
 }
 

@@ -116,6 +116,7 @@ static json_t *work(inq_context *shared, const json_t *order) {
 }
 
 int serve_as_worker(void) {
+    must_for_json();
     json_t *greeting = hear();
     if (!greeting)
         return EXIT_WRONG_USAGE;

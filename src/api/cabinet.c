@@ -116,13 +116,8 @@ static bool gather(struct evidence *evidence, const char *const *paths, size_t c
 }
 
 inq_status inq_choose_cabinet(inq_context *context, const char *const *paths, size_t count, inq_report **report) {
-    if (report)
-        *report = NULL;
-    if (!context || !paths || count == 0 || !report)
+    if (!report_can_start(context, paths, count, report))
         return INQ_BAD_ARGUMENT;
-    for (size_t i = 0; i < count; i++)
-        if (!paths[i])
-            return INQ_BAD_ARGUMENT;
     struct package_set set = {0};
     struct evidence evidence = {.packages = &set};
     bool is_whole = gather(&evidence, paths, count);

@@ -57,6 +57,9 @@ enum {
     REPORT_WE_FAILED = 4,
 };
 
+/* Whether the arguments of a command that takes words and gives one report are sound. Clears `*report`. */
+bool report_can_start(const inq_context *context, const char *const *words, size_t count, inq_report **report);
+
 /* Takes the document over, whatever the result. */
 inq_status report_create(struct document *document, inq_report **report);
 

@@ -40,13 +40,8 @@ static void explain(struct document *document, json_t *codes, struct arena *aren
 }
 
 inq_status inq_explain_codes(inq_context *context, const char *const *queries, size_t count, inq_report **report) {
-    if (report)
-        *report = NULL;
-    if (!context || !queries || count == 0 || !report)
+    if (!report_can_start(context, queries, count, report))
         return INQ_BAD_ARGUMENT;
-    for (size_t i = 0; i < count; i++)
-        if (!queries[i])
-            return INQ_BAD_ARGUMENT;
 
     struct arena arena = {0};
     struct document document;

@@ -167,3 +167,12 @@ inq_status inq_report_render(const inq_report *report, const char *format, const
                              void *user) {
     return report_render(report, 0, format, options, (struct writer){write, user});
 }
+
+bool report_can_start(const inq_context *context, const char *const *words, size_t count, inq_report **report) {
+    if (report)
+        *report = NULL;
+    for (size_t i = 0; words && i < count; i++)
+        if (!words[i])
+            return false;
+    return context && words && count && report;
+}

@@ -230,13 +230,8 @@ typedef inq_status (*command_fn)(inq_context *, struct debugger *, const char *c
 
 static inq_status with_debugger(inq_context *context, command_fn command, const char *elsewhere,
                                 const char *const *words, size_t count, inq_report **report) {
-    if (report)
-        *report = NULL;
-    if (!context || !words || count == 0 || !report)
+    if (!report_can_start(context, words, count, report))
         return INQ_BAD_ARGUMENT;
-    for (size_t i = 0; i < count; i++)
-        if (!words[i])
-            return INQ_BAD_ARGUMENT;
     if (!debugger_is_available())
         return runs_refuse(&(struct runs){.subject = words[0]}, REPORT_WRONG_USAGE,
                            (struct note){"needs-windows", elsewhere}, report);

@@ -9,8 +9,12 @@
 #include <stddef.h>
 #include <string.h>
 
+static inline bool ascii_is_upper(char character) {
+    return character >= 'A' && character <= 'Z';
+}
+
 static inline char ascii_lower(char character) {
-    return (char)(character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character);
+    return (char)(ascii_is_upper(character) ? character + ('a' - 'A') : character);
 }
 
 static inline bool ascii_is_digit(char character) {

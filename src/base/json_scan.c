@@ -227,10 +227,7 @@ static uint32_t unescape(struct slice raw, size_t *at) {
         *at += 2;
         return (uint8_t)(control ? "\b\f\n\r\t"[control - letters] : letter);
     }
-    uint64_t next = escaped_unit(raw, *at + ESCAPE_LENGTH).value;
-    uint8_t units[] = {(uint8_t)unit.value, (uint8_t)(unit.value >> 8), (uint8_t)next, (uint8_t)(next >> 8)};
-    struct cursor cursor = cursor_at(slice_make(units, sizeof units), 0);
-    uint32_t code_point = utf16_next(&cursor);
+    uint32_t code_point = utf16_combine((uint32_t)unit.value, (uint32_t)escaped_unit(raw, *at + ESCAPE_LENGTH).value);
     *at += code_point > UINT16_MAX ? 2 * ESCAPE_LENGTH : ESCAPE_LENGTH;
     return code_point;
 }

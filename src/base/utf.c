@@ -56,16 +56,21 @@ uint32_t utf8_next(struct cursor *cursor) {
     return code_point == INVALID ? UTF_REPLACEMENT : code_point;
 }
 
-uint32_t utf16_next(struct cursor *cursor) {
-    uint32_t unit = cursor_u16(cursor);
+uint32_t utf16_combine(uint32_t unit, uint32_t next) {
     if (is_scalar(unit))
         return unit;
-    struct cursor ahead = *cursor;
-    uint32_t low = cursor_u16(&ahead);
-    if (unit >= LOW_SURROGATES || low < LOW_SURROGATES || low >= AFTER_SURROGATES)
+    if (unit >= LOW_SURROGATES || next < LOW_SURROGATES || next >= AFTER_SURROGATES)
         return UTF_REPLACEMENT;
-    *cursor = ahead;
-    return FIRST_SUPPLEMENTARY + ((unit - HIGH_SURROGATES) << 10 | (low - LOW_SURROGATES));
+    return FIRST_SUPPLEMENTARY + ((unit - HIGH_SURROGATES) << 10 | (next - LOW_SURROGATES));
+}
+
+uint32_t utf16_next(struct cursor *cursor) {
+    uint32_t unit = cursor_u16(cursor);
+    struct cursor ahead = *cursor;
+    uint32_t code_point = is_scalar(unit) ? unit : utf16_combine(unit, cursor_u16(&ahead));
+    if (code_point > UINT16_MAX)
+        *cursor = ahead;
+    return code_point;
 }
 
 bool utf8_is_valid(struct slice bytes) {

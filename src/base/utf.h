@@ -17,6 +17,16 @@ size_t utf8_write(uint32_t code_point, char bytes[UTF8_LONGEST]);
 uint32_t utf8_next(struct cursor *cursor);
 uint32_t utf16_next(struct cursor *cursor);
 
+/* The code point that starts with `unit`. It takes `next` too if it is above UINT16_MAX. */
+uint32_t utf16_combine(uint32_t unit, uint32_t next);
+
+/* The greatest length up to `most` that cuts no character. The text must have a byte at `most`. */
+static inline size_t utf8_boundary(const char *text, size_t most) {
+    while (most && (text[most] & 0xC0) == 0x80)
+        most--;
+    return most;
+}
+
 bool utf8_is_valid(struct slice bytes);
 
 /* Valid UTF-8 copies, up to the first NUL. Never NULL. */

@@ -1,5 +1,6 @@
 /* The one pass that labels frames: whose code each is, the part that it plays, and how sure we are of it. Everything
- * that asks which frame is responsible reads these labels. model/stack.h explains them. */
+ * that asks which frame is responsible reads these labels; only overflow.c moves them, after a stack overflow.
+ * model/stack.h explains them. */
 #ifndef BLAME_ATTRIBUTION_H
 #define BLAME_ATTRIBUTION_H
 

@@ -126,7 +126,12 @@ bool compare_are_copies(const struct incident *a, const struct incident *b) {
 }
 
 static bool top_lies_in(const struct stack *part, const struct stack *whole) {
-    size_t top = compare_interrupted_frame(part);
+    enum {
+        DEEPEST_HANDLER = 64 /* frames; a log can compare one long stack with very many */
+    };
+    struct stack handlers =
+        stack_part(part, 0, part->frames.count < DEEPEST_HANDLER ? part->frames.count : DEEPEST_HANDLER);
+    size_t top = compare_interrupted_frame(&handlers);
     for (size_t start = 0; start < whole->frames.count; start++) {
         bool agrees = true;
         for (size_t i = 0;

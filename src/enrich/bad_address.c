@@ -1,10 +1,6 @@
 /* What else the dump says of a bad address. */
 #include "enrich/steps.h"
 
-enum {
-    NULL_REGION = 0x10000,
-};
-
 static bool is_mapped(const struct incident *incident, uint64_t address) {
     const struct memory_region *region = memory_region_at(&incident->memory, address);
     return (region && region->state == REGION_COMMITTED) || incident_module_at(incident, address) ||

@@ -3,13 +3,11 @@
 #include "enrich/steps.h"
 
 #include "base/cursor.h"
+#include "enrich/waits.h"
 
 enum {
-    DEEPEST_RECURSION = 100000,
-    LARGEST_THREAD_ID = 1 << 26,
     STACK_SEARCHED = 0x400,
     MOST_LOCKS = 256,
-    TEB_PEB_IN_POINTERS = 12,
     PEB32_LOADER_LOCK = 0xA0,
     PEB64_LOADER_LOCK = 0x110,
 };
@@ -29,11 +27,10 @@ static bool read_contended(const struct incident *incident, uint64_t address, ui
     uint32_t lock_count = cursor_u32(&cursor);
     uint32_t recursion_count = cursor_u32(&cursor);
     uint64_t owner = cursor_pointer(&cursor, size);
-    if (cursor.failed || address % 4 || !recursion_count || recursion_count > DEEPEST_RECURSION || !owner ||
-        owner % 4 || owner > LARGEST_THREAD_ID || owner == waiter)
+    if (cursor.failed || address % 4 || !waits_may_be_owner(owner, recursion_count, waiter))
         return false;
     if (debug_info && debug_info != arch_address(incident->arch, UINT64_MAX) &&
-        (debug_info < 0x10000 || debug_info % 4))
+        (debug_info < NULL_REGION || debug_info % 4))
         return false;
     /* Since Server 2003 the count is negative: bit 0 is clear while held, and the bits from 2 up count waiters down.
      * Before, and in Wine, it is the number of entries, the owner's included, less one. */

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    NULL_REGION = 0x10000,
     MOST_HOPS = 32,
 };
 
@@ -119,12 +118,7 @@ static bool pass_entry(struct pursuit *pursuit, struct place place) {
         place.offset = (int64_t)((uint64_t)place.offset + (uint64_t)root->addend);
         place.root = root;
         if (root->kind == SOURCE_STACK)
-            place = (struct place){PLACE_SLOT,
-                                   0,
-                                   place.size,
-                                   {root->place.slot.anchor,
-                                    (int32_t)(uint32_t)((uint64_t)root->place.slot.offset + (uint64_t)place.offset)},
-                                   .offset = 0};
+            place = place_in_stack(place);
         name = place.kind == PLACE_SLOT ? expression_of_place(caller, caller->now, place).text : NULL;
     } else if (!is_global) {
         place = argument;

@@ -9,7 +9,6 @@
 #include "flow/held.h"
 
 enum {
-    FARTHEST_BELIEVED_EXPORT = 0x400,
     MOST_LEVELS = 16,
     MOST_HANDLES = 64,
     LARGEST_FRAME = 0x10000,
@@ -262,7 +261,6 @@ static void read_object(struct reading *reading, struct wait *wait, struct wait_
         bool is_handle = function->traits & WAITING_HANDLE;
         if (!is_alike(reading, level) && !(is_join && function->kind == RESOURCE_OBJECT))
             continue;
-        call->is_shared |= (function->traits & WAITING_SHARED) != 0;
         call->records_owner |= (function->traits & WAITING_OWNER) != 0;
         if (!call->freed.known)
             call->freed = argument(reading, level, function->frees);

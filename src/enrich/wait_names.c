@@ -13,7 +13,7 @@ enum {
 
 /* Such names are reserved for the compiler's library and the system, whose insides the program never spells. */
 static bool is_reserved(const char *name) {
-    return name && name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
+    return name && name[0] == '_' && (name[1] == '_' || ascii_is_upper(name[1]));
 }
 
 static const struct member *member_at(struct process *process, struct module *module, const struct type *type,
@@ -51,7 +51,7 @@ static const char *name_global(struct process *process, uint64_t address) {
     struct variable variable;
     if (!module)
         return NULL;
-    const char *path = process_global(process, module, offset, NULL, &variable)
+    const char *path = process_global(process, module, offset, &variable)
                            ? path_to(process, module, variable.type, offset - (uint64_t)variable.location.offset)
                            : NULL;
     return path ? arena_printf(process->arena, "%s%s", variable.name, path)

@@ -6,16 +6,13 @@
 enum {
     MTX32_OWNER = 0x28, /* in the mutex of Microsoft's C++ library, since 2015. A count follows */
     MTX64_OWNER = 0x48,
-    DEEPEST_RECURSION = 100000,
-    LARGEST_THREAD_ID = 1 << 26,
 };
 
 static void read_mutex_owner(const struct incident *incident, struct wait *wait) {
     uint64_t field = wait->resource.address.value + (incident->arch == ARCH_X86 ? MTX32_OWNER : MTX64_OWNER);
     uint64_t owner = memory_number(&incident->memory, field, 4).value;
     uint64_t count = memory_number(&incident->memory, field + 4, 4).value;
-    if (owner && owner % 4 == 0 && owner < LARGEST_THREAD_ID && owner != wait->thread.value && count &&
-        count < DEEPEST_RECURSION)
+    if (waits_may_be_owner(owner, count, wait->thread.value))
         wait->resource.owner = optional_of(owner);
 }
 
@@ -122,6 +119,17 @@ static struct frame place_of(struct enrichment *enrichment, uint64_t address) {
     return own < named.frames.count ? named.frames.items[own] : (struct frame){0};
 }
 
+/* A variable that holds a handle is taken to keep it: it is pointers that move from one object to the next. */
+static bool is_behind_shared_pointer(struct process *process, const struct thread *thread,
+                                     const struct held_lock *lock) {
+    for (size_t i = 0; i + (lock->kind == RESOURCE_OBJECT) < lock->rereads.count; i++) {
+        uint64_t address = lock->rereads.addresses[i];
+        if (address - thread->stack_start >= thread->stack_size && !process_is_constant(process, address))
+            return true;
+    }
+    return false;
+}
+
 /* Two threads cannot both hold a lock, unless for reading. Of readers, one that waits for a lock matters most. */
 static void deduce_holder(struct enrichment *enrichment, const struct wait_call *calls, const struct held_locks *held,
                           size_t count, struct wait *wait) {
@@ -145,6 +153,7 @@ static void deduce_holder(struct enrichment *enrichment, const struct wait_call 
     if (!holder)
         return;
     resource->is_deduced = !resource->owner.known;
+    resource->trusts_pointer = resource->is_deduced && is_behind_shared_pointer(enrichment->process, holder, taken);
     resource->owner = holder->id;
     resource->taken_at = place_of(enrichment, taken->taken_at);
 }

@@ -11,7 +11,6 @@ enum {
 
 /* What a thread's call says beyond its resource. */
 struct wait_call {
-    bool is_shared;
     bool records_owner;
     struct optional freed; /* the lock that a wait for a condition gives up */
 };
@@ -43,5 +42,13 @@ void wait_find_blockage(struct enrichment *enrichment, const struct thread *init
 
 /* busy.c: the index of the innermost frame that all samples of a thread have in common. */
 size_t wait_agreed_frame(struct enrichment *enrichment, const struct thread *thread, const struct watch_motion *motion);
+
+/* Whether two numbers from a lock can be the id of another thread, and how often that has taken it. */
+static inline bool waits_may_be_owner(uint64_t owner, uint64_t count, uint64_t waiter) {
+    const uint64_t largest_thread_id = 1 << 26;
+    const uint64_t deepest_recursion = 100000;
+    return owner && owner % 4 == 0 && owner < largest_thread_id && owner != waiter && count &&
+           count < deepest_recursion;
+}
 
 #endif

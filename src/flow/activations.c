@@ -91,7 +91,13 @@ struct place place_of_argument(const struct activation *activation, const struct
         call, &(struct operand){OPERAND_MEMORY, word, X86_SP, FLOW_NO_REGISTER, 0, (int64_t)index * word});
 }
 
-static struct optional slot_address(const struct activation *it, struct stack_address slot) {
+struct place place_in_stack(struct place place) {
+    struct stack_address slot = place.root->place.slot;
+    slot.offset = (int32_t)(uint32_t)((uint64_t)slot.offset + (uint64_t)place.offset);
+    return (struct place){PLACE_SLOT, 0, place.size, slot, .offset = 0};
+}
+
+struct optional slot_address(const struct activation *it, struct stack_address slot) {
     for (unsigned i = X86_SP; i <= X86_BP; i++) {
         unsigned number = X86_SP + X86_BP - i; /* the frame pointer first: a callee may have popped its arguments */
         struct optional base = registers_get(it->frame->registers, number);

@@ -45,7 +45,7 @@ static struct expression global_at(struct process *process, uint64_t address) {
     if (!module)
         return (struct expression){0};
     uint64_t offset = address - module->base.value;
-    if (!process_global(process, module, offset, NULL, &variable)) {
+    if (!process_global(process, module, offset, &variable)) {
         const char *place = arena_printf(process->arena, "%s+0x%" PRIx64, module->name, offset);
         return (struct expression){place, place, module, 0};
     }

@@ -90,6 +90,11 @@ struct optional function_called_before(struct process *process, uint64_t return_
 /* The stack address of a memory operand, less any index; its anchor is 0 if it is not one. */
 struct stack_address operation_stack_address(const struct operation *operation, const struct operand *operand);
 
+/* A jump out of the function is one too. */
+static inline bool operation_is_call(const struct operation *operation) {
+    return operation->flow == FLOW_CALL || (operation->flow == FLOW_JUMP && !operation->after.count);
+}
+
 /* Whether an address of its module lies in data that never changes. */
 bool function_is_constant(const struct function *function, uint64_t address);
 

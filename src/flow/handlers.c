@@ -15,7 +15,6 @@ enum {
 };
 
 struct sweep {
-    struct function *function;
     struct arena scratch;
     struct hash_map seen;
     ARRAY(struct start {
@@ -43,7 +42,7 @@ static bool is_padding(const struct operation *it) {
 /* GCC's landing pads and __except blocks lie between the function's own blocks, and jump or fall into them. Microsoft's
  * x86 catch blocks do too, and return the address to go on at. */
 static void sweep_gaps(struct function *function, uint64_t start, uint64_t end) {
-    struct sweep sweep = {.function = function};
+    struct sweep sweep = {0};
     for (size_t i = 0; i < function->operations.count; i++) {
         uint64_t next = function->operations.items[i]->next;
         if ((!end || next - start < end - start) && !function_operation_at(function, next))

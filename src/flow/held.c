@@ -55,10 +55,6 @@ void held_search_deinit(struct held_search *search) {
     trace_deinit(&search->trace);
 }
 
-static bool is_call(const struct operation *operation) {
-    return operation->flow == FLOW_CALL || (operation->flow == FLOW_JUMP && !operation->after.count);
-}
-
 static bool takes_lock(const struct wait_function *function) {
     return function->action == ACTION_TAKES ||
            (function->kind == RESOURCE_OBJECT && function->timeout != NO_ARGUMENT && function->count == NO_ARGUMENT);
@@ -166,7 +162,7 @@ static bool analyse(struct analysis *analysis, unsigned depth) {
     if (!analysis->steps)
         return false;
     for (size_t i = 0; i < count; i++)
-        if (is_call(it->function->operations.items[i]))
+        if (operation_is_call(it->function->operations.items[i]))
             find_effects(analysis, it->function->operations.items[i], depth);
     number_locks(analysis);
     propagate(analysis);
@@ -330,8 +326,9 @@ bool held_is_released(struct activation *it, const struct term *handle) {
     struct term parameter = term_of_parameter(it->function->word, 0, false);
     for (size_t i = 0; handle && i < it->function->operations.count; i++) {
         const struct operation *call = it->function->operations.items[i];
-        const struct wait_function *known =
-            is_call(call) && trace_spend(it->trace, 50) ? knowledge_wait_function(term_callee(it, call)) : NULL;
+        const struct wait_function *known = operation_is_call(call) && trace_spend(it->trace, 50)
+                                                ? knowledge_wait_function(term_callee(it, call))
+                                                : NULL;
         if (known && known->kind == RESOURCE_KERNEL_MUTEX && known->action == ACTION_RELEASES &&
             terms_are_equal(term_in_caller(it, call, &parameter), handle))
             return true;

@@ -9,7 +9,6 @@ enum {
 };
 
 struct lowering {
-    struct process *process;
     struct x86_instruction instruction;
     const struct pe_image *image; /* if the bytes are its file's, and so not relocated */
     uint64_t base;
@@ -65,7 +64,6 @@ static bool decode(struct process *process, uint64_t address, struct lowering *i
         source = BYTES_IMAGE_FILE;
         is_decoded = x86_decode_bytes(arch, bytes, address, &it->instruction);
     }
-    it->process = process;
     it->image = source == BYTES_IMAGE_FILE ? image : NULL;
     it->base = module ? module->base.value : 0;
     if (is_decoded && it->instruction.slot.known)

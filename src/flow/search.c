@@ -8,7 +8,6 @@
 #include "flow/trace.h"
 
 enum {
-    NULL_REGION = 0x10000,
     DEEPEST_NESTING = 8,
     LOOK_BACK = 8,
 };
@@ -380,12 +379,7 @@ struct place trace_memory(struct activation *it, const struct operation *operati
     root->addend = 0;
     place.root = root;
     if (root->kind == SOURCE_STACK)
-        return (struct place){
-            PLACE_SLOT,
-            0,
-            place.size,
-            {root->place.slot.anchor, (int32_t)(uint32_t)((uint64_t)root->place.slot.offset + (uint64_t)place.offset)},
-            .offset = 0};
+        return place_in_stack(place);
     return root->kind ? place : (struct place){0};
 }
 /* NOLINTEND(misc-no-recursion) */

@@ -20,8 +20,7 @@ static const struct term *stored_address(struct activation *it, const struct ope
 }
 
 static bool leaves_function(const struct operation *operation) {
-    return operation->target.known &&
-           (operation->flow == FLOW_CALL || (operation->flow == FLOW_JUMP && !operation->after.count));
+    return operation->target.known && operation_is_call(operation);
 }
 
 static void add_store(struct trace *trace, struct stores *stores, const struct term *address) {

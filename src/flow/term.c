@@ -154,17 +154,6 @@ bool terms_are_equal(const struct term *left, const struct term *right) {
                                     : left->operation == right->operation);
 }
 
-static struct optional slot_address(const struct activation *it, struct stack_address slot) {
-    static const unsigned bases[] = {X86_BP, X86_SP};
-    for (size_t i = 0; i < COUNT_OF(bases); i++) {
-        struct optional base = registers_get(it->frame->registers, bases[i]);
-        struct stack_address held = it->now->holds[bases[i]];
-        if (base.known && held.anchor == slot.anchor)
-            return optional_of(base.value + (uint64_t)((int64_t)slot.offset - held.offset));
-    }
-    return (struct optional){0};
-}
-
 /* The term's value without its addend, if `place`, which now holds `held`, has it from the same source. */
 static struct optional root_in(struct activation *it, const struct term *term, struct place place,
                                struct optional held) {

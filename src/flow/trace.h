@@ -91,6 +91,12 @@ struct place place_in_caller(const struct activation *caller, struct place place
 /* Where an argument of a call is, by the usual conventions; on x86, those on the stack. */
 struct place place_of_argument(const struct activation *activation, const struct operation *call, unsigned index);
 
+/* Where a slot lies in the dump, if the frame's registers tell. */
+struct optional slot_address(const struct activation *it, struct stack_address slot);
+
+/* The slot that a place in memory is, whose root is the address of one. */
+struct place place_in_stack(struct place place);
+
 /* What put the value in `place`, as it is just before `operation`: the same on every path that can have been taken.
  * With `bad`, the value is known to be that, which rules paths out. */
 struct source trace_source(struct activation *it, const struct operation *operation, struct place place,

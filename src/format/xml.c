@@ -48,14 +48,12 @@ static void XMLCALL start_element(void *user, const XML_Char *name, const XML_Ch
     }
     element->name = local_name(arena, name);
     element->text = "";
-    element->line = (uint32_t)XML_GetCurrentLineNumber(builder->parser);
     for (; *attributes; attributes += 2) {
         struct xml_attribute attribute = {local_name(arena, attributes[0]), arena_copy(arena, attributes[1])};
         ARRAY_APPEND(arena, &element->attributes, attribute);
     }
     if (builder->depth) {
         struct open_element *parent = &builder->open[builder->depth - 1];
-        element->parent = parent->element;
         *(parent->last_child ? &parent->last_child->next_sibling : &parent->element->first_child) = element;
         parent->last_child = element;
     } else {

@@ -15,10 +15,8 @@ struct xml_element {
     const char *name;
     const char *text; /* what stands directly in it; never NULL */
     ARRAY(struct xml_attribute) attributes;
-    struct xml_element *parent;
     struct xml_element *first_child;
     struct xml_element *next_sibling;
-    uint32_t line;
 };
 
 struct xml_document {

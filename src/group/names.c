@@ -132,10 +132,6 @@ const char *names_function(struct arena *arena, const char *function) {
     return length ? arena_copy_n(arena, name, length) : function;
 }
 
-static bool is_capital(char character) {
-    return character >= 'A' && character <= 'Z';
-}
-
 /* "Window::OnWndMsg" gives "on_wnd_msg". */
 static void last_part_in_words(const char *function, char words[2 * NAME_SIZE]) {
     const char *part = function;
@@ -146,9 +142,9 @@ static void last_part_in_words(const char *function, char words[2 * NAME_SIZE]) 
     for (size_t i = 0; part[i] && i + 1 < NAME_SIZE; i++) {
         if (!ascii_is_letter(part[i]))
             continue;
-        bool lower_follows = ascii_is_letter(part[i + 1]) && !is_capital(part[i + 1]);
-        if (length &&
-            (!ascii_is_letter(part[i - 1]) || (is_capital(part[i]) && (!is_capital(part[i - 1]) || lower_follows))))
+        bool lower_follows = ascii_is_letter(part[i + 1]) && !ascii_is_upper(part[i + 1]);
+        if (length && (!ascii_is_letter(part[i - 1]) ||
+                       (ascii_is_upper(part[i]) && (!ascii_is_upper(part[i - 1]) || lower_follows))))
             words[length++] = '_';
         words[length++] = ascii_lower(part[i]);
     }

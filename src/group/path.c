@@ -11,7 +11,6 @@
 #include <string.h>
 
 enum {
-    FARTHEST_BELIEVED_EXPORT = 0x400,
     RAREST_IN_CYCLE = 4, /* a frame of the cycle stands at least a quarter as often as the commonest */
 };
 

@@ -161,10 +161,7 @@ static size_t decode_utf16(const struct decoder *decoder, size_t count, char *li
             line[length++] = (char)unit;
             continue;
         }
-        uint32_t next = i + 1 < count ? unit_at(decoder, i + 1) : 0;
-        uint8_t pair[] = {(uint8_t)unit, (uint8_t)(unit >> 8), (uint8_t)next, (uint8_t)(next >> 8)};
-        struct cursor cursor = cursor_at(slice_make(pair, sizeof pair), 0);
-        uint32_t code_point = utf16_next(&cursor);
+        uint32_t code_point = utf16_combine(unit, i + 1 < count ? unit_at(decoder, i + 1) : 0);
         i += code_point > UINT16_MAX;
         length += utf8_write(code_point, line + length);
     }

@@ -173,7 +173,7 @@ static void take_filled_line(struct slice *text, char line[LONGEST_LINE]) {
 }
 
 static bool is_title(const char *line) {
-    return *line >= 'A' && *line <= 'Z' && ascii_matches_any(line, titles);
+    return ascii_is_upper(*line) && ascii_matches_any(line, titles);
 }
 
 /* What follows the label, or NULL. */

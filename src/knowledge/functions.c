@@ -98,7 +98,6 @@ const struct wait_function *knowledge_wait_function(const char *function) {
 }
 
 enum {
-    FARTHEST_BELIEVED_EXPORT = 0x400, /* further away it is some other function, whose role means nothing */
     REPEATS_SOUGHT = 4,
 };
 

@@ -41,7 +41,6 @@ struct native_library {
 struct assembly {
     const char *name; /* NULL for a module that is only a part of an assembly, like all unknown text below */
     uint64_t version;
-    bool is_strong;
     bool is_program;
     const char *runtime;          /* "v4.0.30319", which .NET Core's compilers write too */
     const char *target_framework; /* ".NETFramework,Version=v4.7.2" */

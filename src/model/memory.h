@@ -6,6 +6,10 @@
 #include "base/optional.h"
 #include "base/slice.h"
 
+enum {
+    NULL_REGION = 0x10000, /* no system maps anything below */
+};
+
 /* Bytes that the input holds. They are borrowed from it. */
 struct memory_range {
     uint64_t address;

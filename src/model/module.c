@@ -75,12 +75,26 @@ bool module_contains(const struct module *module, uint64_t address) {
     return module->base.known && address >= module->base.value && address - module->base.value < module->size;
 }
 
+bool module_is_extension(const char *extension, size_t length) {
+    static const char *const usual[] = {".dll", ".exe", ".sys", ".ime", ".pyd",  ".drv",  ".ocx",    ".cpl",
+                                        ".scr", ".ax",  ".acm", ".asi", ".node", ".xll",  ".bpl",    ".vst3",
+                                        ".xpl", ".aex", ".8bf", ".mll", ".arx",  ".clap", ".mexw64", ".gup"};
+    for (size_t i = 0; length > 1 && i < COUNT_OF(usual); i++)
+        if (ascii_lower(extension[1]) == usual[i][1] && strlen(usual[i]) == length &&
+            ascii_starts_with(extension, usual[i]))
+            return true;
+    return false;
+}
+
 /* The empty end of `name` where a dot only separates words, as in PaneHost.Worker. */
 static const char *file_extension(const char *name) {
-    static const char *const usual[] = {".dll", ".exe", ".sys", ".ime", ".pyd",  ".drv", ".ocx",
-                                        ".cpl", ".scr", ".ax",  ".acm", ".node", ".bpl", NULL};
     const char *extension = path_extension(name);
-    return ascii_matches_any(extension, usual) ? extension : extension + strlen(extension);
+    size_t length = strlen(extension);
+    return module_is_extension(extension, length) ? extension : extension + length;
+}
+
+const char *module_file_name(struct arena *arena, const char *name) {
+    return *file_extension(name) ? name : arena_printf(arena, "%s.dll", name);
 }
 
 void module_key(const char *name, char *key, size_t size) {

@@ -116,6 +116,12 @@ enum {
 void module_key(const char *name, char *key, size_t size);
 uint64_t module_key_hash(const char *name);
 
+/* Whether it is one that programs, libraries and drivers have. It starts with its dot. */
+bool module_is_extension(const char *extension, size_t length);
+
+/* The name itself if it has such an extension, or else with ".dll", as the loader takes it. */
+const char *module_file_name(struct arena *arena, const char *name);
+
 /* Whether two names have the same key, and no extensions that differ: app.exe is not app.dll. */
 bool module_names_agree(const char *left, const char *right);
 

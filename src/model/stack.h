@@ -5,6 +5,12 @@
 #include "model/module.h"
 #include "model/roles.h"
 
+enum {
+    FARTHEST_BELIEVED_EXPORT = 0x400, /* further away it is some other function */
+    TEB_PEB_IN_POINTERS = 12,
+    TEB32_DISTANCE = 0x2000, /* from the 64-bit TEB of the same thread */
+};
+
 /* How a frame was found. The quality of its name is another matter: see `doubtful`. */
 enum trust {
     TRUST_CONTEXT,

@@ -37,6 +37,7 @@ struct resource {
     struct optional owner;   /* the id of the thread that holds it, must end, or must answer */
     struct optional process; /* where it is another process, or belongs to one */
     bool is_deduced;         /* nothing records the owner: it follows from code or from stacks */
+    bool trusts_pointer;     /* that holds only if no other thread has changed a pointer on the way to it */
     bool owner_gone;
     struct frame taken_at; /* where the owner took it, if that is known: else it has no address */
     uint32_t line;         /* in a text input */

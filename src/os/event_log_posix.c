@@ -10,6 +10,7 @@
 #include "base/hash_map.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libevtx.h>
 #include <signal.h>
 #include <stdio.h>
@@ -27,6 +28,7 @@ enum {
     LEAST_SECONDS = 10,
     ALARM_FACTOR = 6, /* of wall-clock time to CPU time */
     CHILD_OUTPUT = STDERR_FILENO + 1,
+    CHILD_INPUT = CHILD_OUTPUT + 1,
     BYTES_PER_SECOND = 1024 * 1024,
     BLOCK_RECORDS = 256,
     MOST_CHILDREN = 4,
@@ -133,34 +135,39 @@ static void set_limits(size_t log_size) {
         (void)fclose(sizes);
 }
 
-/* Not every build of libevtx can read from memory, and the input may be a pipe; so it gets a nameless copy. The child
- * ends after this, which is quicker than freeing. */
-static enum event_log_result read_copy(struct slice bytes, const struct event_log_visitor *visitor,
-                                       struct share share) {
-    FILE *copy = fdopen(memfd_create("event log", 0), "w");
-    if (!copy)
-        return EVENT_LOG_UNSUPPORTED;
-    enum event_log_result result = EVENT_LOG_UNSUPPORTED;
-    char name[sizeof "/dev/fd/-2147483648"];
-    libevtx_file_t *file = NULL;
-    if (fwrite(bytes.data, 1, bytes.size, copy) == bytes.size && fflush(copy) == 0 &&
-        snprintf(name, sizeof name, "/dev/fd/%d", fileno(copy)) > 0 && libevtx_file_initialize(&file, NULL) == 1) {
-        bool is_open = libevtx_file_open(file, name, LIBEVTX_OPEN_READ, NULL) == 1;
-        result = is_open ? read_records(file, visitor, share) : EVENT_LOG_UNREADABLE;
-    }
-    return result;
+/* Not every build of libevtx can read from memory, and the input may be a pipe; so it gets a nameless copy. Its
+ * descriptor lies above those that a child keeps. -1 if there is no room. */
+static int make_copy(struct slice bytes) {
+    struct rlimit most; /* passing it would raise a signal */
+    FILE *file = getrlimit(RLIMIT_FSIZE, &most) == 0 && most.rlim_cur >= bytes.size
+                     ? fdopen(memfd_create("event log", MFD_CLOEXEC), "w")
+                     : NULL;
+    bool is_whole = file && fwrite(bytes.data, 1, bytes.size, file) == bytes.size && fflush(file) == 0;
+    int copy = is_whole ? fcntl(fileno(file), F_DUPFD_CLOEXEC, CHILD_INPUT + 1) : -1;
+    if (file)
+        (void)fclose(file);
+    return copy;
 }
 
-static void run_child(int output, struct slice bytes, struct event_log_visitor visitor, struct share share) {
-    bool has_output = dup2(output, CHILD_OUTPUT) == CHILD_OUTPUT;
-    closefrom(CHILD_OUTPUT + 1);
-    set_limits(bytes.size);
-    FILE *stream = has_output ? fdopen(CHILD_OUTPUT, "w") : NULL;
+/* The child ends after this, which is quicker than freeing. */
+static enum event_log_result read_copy(const struct event_log_visitor *visitor, struct share share) {
+    char name[sizeof "/dev/fd/-2147483648"];
+    libevtx_file_t *file = NULL;
+    if (snprintf(name, sizeof name, "/dev/fd/%d", CHILD_INPUT) < 0 || libevtx_file_initialize(&file, NULL) != 1)
+        return EVENT_LOG_UNSUPPORTED;
+    return libevtx_file_open(file, name, LIBEVTX_OPEN_READ, NULL) == 1 ? read_records(file, visitor, share)
+                                                                       : EVENT_LOG_UNREADABLE;
+}
+
+static void run_child(int output, int copy, size_t size, struct event_log_visitor visitor, struct share share) {
+    bool has_both = dup2(output, CHILD_OUTPUT) == CHILD_OUTPUT && dup2(copy, CHILD_INPUT) == CHILD_INPUT;
+    closefrom(CHILD_INPUT + 1);
+    set_limits(size);
+    FILE *stream = has_both ? fdopen(CHILD_OUTPUT, "w") : NULL;
     if (stream) {
         visitor.take = send_message;
         visitor.user = stream;
-        enum event_log_result result = read_copy(bytes, &visitor, share);
-        send_message(stream, (const char[]){(char)('0' + result), '\0'});
+        send_message(stream, (const char[]){(char)('0' + read_copy(&visitor, share)), '\0'});
     }
     _exit(0);
 }
@@ -171,7 +178,7 @@ struct child {
 };
 
 /* Signals stay blocked in the child, so that no handler of the caller's runs there, not even for a crash. */
-static struct child start_child(struct slice bytes, const struct event_log_visitor *visitor, struct share share) {
+static struct child start_child(int copy, size_t size, const struct event_log_visitor *visitor, struct share share) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return (struct child){.socket = -1};
@@ -184,7 +191,7 @@ static struct child start_child(struct slice bytes, const struct event_log_visit
     pid_t id = fork();
     if (id == 0) {
         close(ends[0]);
-        run_child(ends[1], bytes, *visitor, share);
+        run_child(ends[1], copy, size, *visitor, share);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
@@ -245,15 +252,19 @@ static enum event_log_result receive(struct child *children, size_t count, const
 
 enum event_log_result event_log_read(const char *path, struct slice bytes, const struct event_log_visitor *visitor) {
     (void)path;
+    int copy = make_copy(bytes);
+    if (copy < 0)
+        return EVENT_LOG_UNSUPPORTED;
     struct child children[MOST_CHILDREN];
     size_t count = 1;
     while (count < MOST_CHILDREN && count < visitor->jobs && count < bytes.size / BYTES_PER_CHILD)
         count++;
     bool have_started = true;
     for (size_t i = 0; i < count; i++) {
-        children[i] = start_child(bytes, visitor, (struct share){i, count});
+        children[i] = start_child(copy, bytes.size, visitor, (struct share){i, count});
         have_started &= children[i].id > 0;
     }
+    close(copy);
     enum event_log_result result = have_started ? receive(children, count, visitor) : EVENT_LOG_UNSUPPORTED;
     for (struct child *child = children; child < children + count; child++) {
         hang_up(child);

@@ -33,6 +33,12 @@ struct slice process_bytes(struct process *process, enum address_space space, ui
     return bytes;
 }
 
+bool process_is_constant(struct process *process, uint64_t address) {
+    struct module *module = incident_module_at(process->incident, address);
+    const struct pe_image *image = module ? file_image(process, module) : NULL;
+    return image && constant_view(image, address - module->base.value).size;
+}
+
 static struct optional number_in_file(struct process *process, enum address_space space, uint64_t address,
                                       unsigned size) {
     uint8_t bytes[sizeof(uint64_t)] = {0};
@@ -62,13 +68,13 @@ struct optional process_pointer(struct process *process, enum address_space spac
     return pointer;
 }
 
-const char *process_text(struct process *process, enum address_space space, uint64_t address, size_t longest) {
-    struct slice bytes = slice_part(process_bytes(process, space, address, NULL), 0, longest);
+const char *process_text(struct process *process, uint64_t address, size_t longest) {
+    struct slice bytes = slice_part(process_bytes(process, SPACE_LINKED, address, NULL), 0, longest);
     struct slice text = slice_until_nul(bytes);
     return text.size && (text.size < bytes.size || text.size == longest) ? utf8_copy(process->arena, text) : NULL;
 }
 
 const char *process_pointed_text(struct process *process, uint64_t address, size_t longest) {
     uint64_t text = process_pointer(process, SPACE_SAVED, address).value;
-    return text ? process_text(process, SPACE_LINKED, text, longest) : NULL;
+    return text ? process_text(process, text, longest) : NULL;
 }

@@ -63,6 +63,9 @@ static inline struct slice process_code(struct process *process, uint64_t addres
     return process_bytes(process, SPACE_LINKED, address, NULL);
 }
 
+/* Whether a module's file shows that the program cannot write there. */
+bool process_is_constant(struct process *process, uint64_t address);
+
 /* A little-endian number of 1, 2, 4 or 8 bytes. */
 struct optional process_number(struct process *process, enum address_space space, uint64_t address, unsigned size);
 
@@ -70,7 +73,7 @@ struct optional process_number(struct process *process, enum address_space space
 struct optional process_pointer(struct process *process, enum address_space space, uint64_t address);
 
 /* A C string, as UTF-8 and cut to `longest` bytes. NULL if it is empty, or its end is missing. */
-const char *process_text(struct process *process, enum address_space space, uint64_t address, size_t longest);
+const char *process_text(struct process *process, uint64_t address, size_t longest);
 
 /* The same for the string that a saved pointer at `address` leads to. */
 const char *process_pointed_text(struct process *process, uint64_t address, size_t longest);

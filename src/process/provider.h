@@ -31,7 +31,7 @@ struct provider {
 
     /* These are called with the file's lock held. The ids of types are the provider's own. */
     bool (*variables)(const struct debug_info *info, uint64_t offset, struct variables *variables);
-    bool (*global)(const struct debug_info *info, uint64_t offset, const char *name, struct variable *variable);
+    bool (*global)(const struct debug_info *info, uint64_t offset, struct variable *variable);
     bool (*type)(const struct debug_info *info, type_id id, struct type *type);
     bool (*checksum)(const struct debug_info *info, uint64_t offset, const char *file, struct checksum *checksum);
 

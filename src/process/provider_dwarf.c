@@ -33,8 +33,8 @@ static bool variables(const struct debug_info *info, uint64_t offset, struct var
     return dwarf_info_variables(info->file->dwarf, info->symbols->arena, offset, found);
 }
 
-static bool global(const struct debug_info *info, uint64_t offset, const char *name, struct variable *found) {
-    return dwarf_info_global(info->file->dwarf, info->symbols->arena, offset, name, found);
+static bool global(const struct debug_info *info, uint64_t offset, struct variable *found) {
+    return dwarf_info_global(info->file->dwarf, info->symbols->arena, offset, found);
 }
 
 static bool type(const struct debug_info *info, type_id id, struct type *found) {

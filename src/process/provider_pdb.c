@@ -43,8 +43,8 @@ static bool variables(const struct debug_info *info, uint64_t offset, struct var
     return pdb_variables(info->file->pdb, info->symbols->arena, offset, found);
 }
 
-static bool global(const struct debug_info *info, uint64_t offset, const char *name, struct variable *found) {
-    return pdb_global(info->file->pdb, info->symbols->arena, offset, name, found);
+static bool global(const struct debug_info *info, uint64_t offset, struct variable *found) {
+    return pdb_global(info->file->pdb, info->symbols->arena, offset, found);
 }
 
 static bool type(const struct debug_info *info, type_id id, struct type *found) {

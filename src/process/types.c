@@ -35,12 +35,11 @@ struct variables process_variables(struct process *process, struct module *modul
     return variables;
 }
 
-bool process_global(struct process *process, struct module *module, uint64_t offset, const char *name,
-                    struct variable *variable) {
+bool process_global(struct process *process, struct module *module, uint64_t offset, struct variable *variable) {
     struct debug_info info;
     const struct provider *provider = enter(process, module, &info);
-    return provider && leave(&info, provider->global(&info, offset, name, variable)) &&
-           (name || offset == (uint64_t)variable->location.offset ||
+    return provider && leave(&info, provider->global(&info, offset, variable)) &&
+           (offset == (uint64_t)variable->location.offset ||
             offset - (uint64_t)variable->location.offset < process_type(process, module, variable->type)->size);
 }
 
@@ -106,7 +105,7 @@ const char *process_type_name(struct process *process, struct module *module, ty
     return arena_printf(process->arena, "%s%s%s", name, *suffix && *suffix != '[' ? " " : "", suffix);
 }
 
-bool process_member_named(struct process *process, struct module *module, type_id id, const char *name, bool is_deep,
+bool process_member_named(struct process *process, struct module *module, type_id id, const char *name,
                           struct member *member) {
     struct member pending[DEEPEST * 4] = {{.type = id}};
     for (size_t next = 0, count = 1; next < count; next++) {
@@ -116,7 +115,7 @@ bool process_member_named(struct process *process, struct module *module, type_i
             member->offset += pending[next].offset;
             if (member->name && strcmp(member->name, name) == 0)
                 return true;
-            if ((is_deep || !member->name) && count < COUNT_OF(pending))
+            if (count < COUNT_OF(pending))
                 pending[count++] = *member;
         }
     }

@@ -7,9 +7,8 @@
 
 struct variables process_variables(struct process *process, struct module *module, uint64_t offset);
 
-/* The global variable that holds an offset; or, with a name, the one that has it. */
-bool process_global(struct process *process, struct module *module, uint64_t offset, const char *name,
-                    struct variable *variable);
+/* The global variable that holds an offset. */
+bool process_global(struct process *process, struct module *module, uint64_t offset, struct variable *variable);
 
 bool process_checksum(struct process *process, struct module *module, uint64_t offset, const char *file,
                       struct checksum *checksum);
@@ -20,9 +19,9 @@ const struct type *process_type(struct process *process, struct module *module, 
 /* "Order *". */
 const char *process_type_name(struct process *process, struct module *module, type_id id);
 
-/* The member with this name, in the type, its bases or its nameless parts; with `is_deep`, in any member too. Its
+/* The member with this name, in the type, its bases or any of its members. Its
  * offset is from the type's start. */
-bool process_member_named(struct process *process, struct module *module, type_id id, const char *name, bool is_deep,
+bool process_member_named(struct process *process, struct module *module, type_id id, const char *name,
                           struct member *member);
 
 /* Whether an offset from the start of its structure lies in a member. An empty base holds none. */

@@ -85,15 +85,15 @@ static bool put_library_string(struct spelling *it, struct value value, const st
         struct member length;
         struct member capacity;
         if (!ascii_matches(type->name, layouts[i].type) ||
-            !process_member_named(process, it->module, value.type, layouts[i].characters, true, &characters) ||
-            !process_member_named(process, it->module, value.type, layouts[i].length, true, &length))
+            !process_member_named(process, it->module, value.type, layouts[i].characters, &characters) ||
+            !process_member_named(process, it->module, value.type, layouts[i].length, &length))
             continue;
         uint64_t width =
             process_type(process, it->module, process_type(process, it->module, characters.type)->target)->size;
         struct optional count = process_pointer(process, SPACE_CONSTANT, value.address.value + length.offset);
         struct optional start = process_pointer(process, SPACE_CONSTANT, value.address.value + characters.offset);
         if (layouts[i].capacity &&
-            process_member_named(process, it->module, value.type, layouts[i].capacity, true, &capacity) &&
+            process_member_named(process, it->module, value.type, layouts[i].capacity, &capacity) &&
             process_pointer(process, SPACE_CONSTANT, value.address.value + capacity.offset).value * width < 16)
             start.value = value.address.value + characters.offset;
         return width && count.known && start.known && count.value <= INT32_MAX &&

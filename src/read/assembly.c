@@ -20,15 +20,11 @@ enum {
     TYPE_REF_SCOPE = 0,
     TYPE_REF_NAME = 1,
     TYPE_REF_NAMESPACE = 2,
-    MEMBER_REF_CLASS = 0,
-    ATTRIBUTE_PARENT = 0,
-    ATTRIBUTE_CONSTRUCTOR = 1,
     ATTRIBUTE_VALUE = 2,
     MODULE_REF_NAME = 0,
     IMPL_MAP_NAME = 2,
     IMPL_MAP_SCOPE = 3,
     ASSEMBLY_VERSION = 1,
-    ASSEMBLY_KEY = 6,
     ASSEMBLY_NAME = 7,
     REFERENCE_VERSION = 0,
     REFERENCE_FLAGS = 4,
@@ -266,7 +262,6 @@ struct assembly *assembly_read(struct arena *arena, const struct pe_image *image
         struct clr_row row = {CLR_ASSEMBLY, 1};
         assembly->name = text_at(&reading, row, ASSEMBLY_NAME);
         assembly->version = version_at(&reading, row, ASSEMBLY_VERSION);
-        assembly->is_strong = clr_blob(&reading.metadata, row, ASSEMBLY_KEY).size != 0;
     }
     find_platform(assembly, image, &reading.metadata);
     read_references(&reading);

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/path.h"
+#include "base/utf.h"
 #include "codes/incident_code.h"
 
 #include <inttypes.h>
@@ -22,8 +23,7 @@ const char *words(const struct inquiry *inquiry, const char *pattern, ...) {
 static const char *cut(const struct inquiry *inquiry, const char *text, size_t longest) {
     if (strlen(text) <= longest)
         return text;
-    while (longest && (text[longest] & 0xC0) == 0x80)
-        longest--;
+    longest = utf8_boundary(text, longest);
     return words(inquiry, "%.*s...", (int)longest, text);
 }
 

@@ -21,9 +21,9 @@ bool breakpad_identify(struct arena *arena, struct slice text, struct breakpad_i
         cursor_seek(&line, breakpad_next_line(header, line.offset));
     if (!breakpad_accept(&line, "MODULE"))
         return false;
-    *identity = (struct breakpad_identity){.os = utf8_copy(arena, breakpad_word(&line))};
-    identity->arch = utf8_copy(arena, breakpad_word(&line));
-    identity->debug_id = utf8_copy(arena, breakpad_word(&line));
+    (void)breakpad_word(&line); /* the system */
+    (void)breakpad_word(&line); /* the processor */
+    *identity = (struct breakpad_identity){.debug_id = utf8_copy(arena, breakpad_word(&line))};
     identity->debug_file = utf8_copy(arena, breakpad_rest_of_line(&line));
     if (line.failed)
         return false;

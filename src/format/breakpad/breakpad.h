@@ -12,8 +12,6 @@ struct breakpad;
 
 /* From the MODULE and INFO CODE_ID lines. Compare the ids without regard to case. */
 struct breakpad_identity {
-    const char *os;
-    const char *arch;
     const char *debug_id;
     const char *debug_file;
     const char *code_id; /* NULL if not given */

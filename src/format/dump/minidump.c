@@ -3,7 +3,6 @@
 #include "base/utf.h"
 
 enum {
-    DIRECTORY_ENTRY_SIZE = 12,
     MOST_STREAMS = 4096,
     LONGEST_STRING = 64 * 1024,
     /* Many entries can point at one string, so the file's size does not bound their sum. */

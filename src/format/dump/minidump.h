@@ -5,6 +5,12 @@
 #include "base/arena.h"
 #include "base/cursor.h"
 
+enum {
+    DIRECTORY_ENTRY_SIZE = 12,
+    MISC1_PROCESS_ID = 1,
+    MISC1_PROCESS_TIMES = 2,
+};
+
 enum minidump_stream {
     MINIDUMP_THREAD_LIST = 3,
     MINIDUMP_MODULE_LIST = 4,

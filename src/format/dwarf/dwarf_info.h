@@ -23,8 +23,7 @@ bool dwarf_info_lookup(struct dwarf_info *info, struct arena *arena, uint64_t rv
 
 /* These are as their namesakes in pdb.h. */
 bool dwarf_info_variables(struct dwarf_info *info, struct arena *arena, uint64_t rva, struct variables *variables);
-bool dwarf_info_global(struct dwarf_info *info, struct arena *arena, uint64_t rva, const char *name,
-                       struct variable *variable);
+bool dwarf_info_global(struct dwarf_info *info, struct arena *arena, uint64_t rva, struct variable *variable);
 bool dwarf_info_type(struct dwarf_info *info, struct arena *arena, type_id id, struct type *type);
 bool dwarf_info_checksum(struct dwarf_info *info, uint64_t rva, const char *file, struct checksum *checksum);
 

@@ -154,30 +154,26 @@ bool dwarf_info_variables(struct dwarf_info *info, struct arena *arena, uint64_t
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): DWARF_DEEPEST bounds it */
-static void search_globals(const struct site *site, struct arena *arena, Dwarf_Die parent, const char *name,
-                           struct variable *best, int depth) {
+static void search_globals(const struct site *site, struct arena *arena, Dwarf_Die parent, struct variable *best,
+                           int depth) {
     for (Dwarf_Die entry = dwarf_entry_child(parent); entry; entry = dwarf_entry_next(site->info, entry)) {
         unsigned tag = dwarf_entry_tag(entry);
         if (tag == DW_TAG_namespace && depth < DWARF_DEEPEST)
-            search_globals(site, arena, entry, name, best, depth + 1);
+            search_globals(site, arena, entry, best, depth + 1);
         struct location location = tag == DW_TAG_variable ? locate(site, entry, DW_AT_location) : (struct location){0};
         if (location.base != LOCATION_BASE_MODULE)
             continue;
-        const char *own = name ? dwarf_entry_text(site->info, entry, DW_AT_name) : NULL;
-        if (name ? own && strcmp(own, name) == 0
-                 : (uint64_t)location.offset <= site->address && location.offset > best->location.offset)
+        if ((uint64_t)location.offset <= site->address && location.offset > best->location.offset)
             *best = describe(site, arena, entry);
     }
 }
 
-bool dwarf_info_global(struct dwarf_info *info, struct arena *arena, uint64_t rva, const char *name,
-                       struct variable *variable) {
+bool dwarf_info_global(struct dwarf_info *info, struct arena *arena, uint64_t rva, struct variable *variable) {
     *variable = (struct variable){0};
     dwarf_list_units(info);
-    for (size_t i = 0;
-         i < info->units.count && !(variable->name && (name || (uint64_t)variable->location.offset == rva)); i++) {
+    for (size_t i = 0; i < info->units.count && !(variable->name && (uint64_t)variable->location.offset == rva); i++) {
         Dwarf_Die unit = dwarf_entry_at(info, info->units.items[i].offset);
-        search_globals(&(struct site){info, &info->units.items[i], rva, {0}}, arena, unit, name, variable, 0);
+        search_globals(&(struct site){info, &info->units.items[i], rva, {0}}, arena, unit, variable, 0);
         dwarf_entry_free(unit);
     }
     return variable->name != NULL;

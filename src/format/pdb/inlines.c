@@ -2,8 +2,6 @@
 #include "format/pdb/internal.h"
 
 enum {
-    S_INLINESITE = 0x114D,
-    S_INLINESITE2 = 0x115D,
     DEEPEST_INLINING = 128,
 };
 

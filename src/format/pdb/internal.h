@@ -12,6 +12,16 @@
 enum {
     PDB_CODE_CHARACTERISTICS = 0x20000020, /* IMAGE_SCN_MEM_EXECUTE, IMAGE_SCN_CNT_CODE */
     PDB_FRAME_DATA_SIZE = 32,
+
+    S_INLINESITE = 0x114D,
+    S_INLINESITE2 = 0x115D,
+    LF_CLASS = 0x1504,
+    LF_STRUCTURE = 0x1505,
+    LF_UNION = 0x1506,
+    LF_ENUM = 0x1507,
+    LF_INTERFACE = 0x1519,
+    LF_CLASS2 = 0x1608,
+    LF_STRUCTURE2 = 0x1609,
 };
 
 /* A section's number above an offset in it, so that locations compare and subtract as numbers. */

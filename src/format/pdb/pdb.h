@@ -47,8 +47,8 @@ bool pdb_frame_data(struct pdb *pdb, uint64_t rva, struct frame_data *data);
 /* The variables in scope at an address, each with its place there. */
 bool pdb_variables(struct pdb *pdb, struct arena *arena, uint64_t rva, struct variables *variables);
 
-/* The global variable that starts last at or before an address; or, with a name, the one that has it. */
-bool pdb_global(struct pdb *pdb, struct arena *arena, uint64_t rva, const char *name, struct variable *variable);
+/* The global variable that starts last at or before an address. */
+bool pdb_global(struct pdb *pdb, struct arena *arena, uint64_t rva, struct variable *variable);
 
 bool pdb_type(struct pdb *pdb, struct arena *arena, type_id id, struct type *type);
 

@@ -4,17 +4,10 @@
 #include "format/pdb/internal.h"
 
 enum {
-    LF_CLASS = 0x1504,
-    LF_STRUCTURE = 0x1505,
-    LF_UNION = 0x1506,
-    LF_ENUM = 0x1507,
-    LF_INTERFACE = 0x1519,
     LF_FUNC_ID = 0x1601,
     LF_MFUNC_ID = 0x1602,
     LF_SUBSTR_LIST = 0x1604,
     LF_STRING_ID = 0x1605,
-    LF_CLASS2 = 0x1608,
-    LF_STRUCTURE2 = 0x1609,
     LF_UNION2 = 0x160A,
     LF_INTERFACE2 = 0x160B,
     LF_NUMERIC = 0x8000,

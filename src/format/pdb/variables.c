@@ -16,8 +16,6 @@ enum {
     S_DEFRANGE_FRAMEPOINTER_REL = 0x1142,
     S_DEFRANGE_FRAMEPOINTER_REL_FULL_SCOPE = 0x1144,
     S_DEFRANGE_REGISTER_REL = 0x1145,
-    S_INLINESITE = 0x114D,
-    S_INLINESITE2 = 0x115D,
 
     CV_ALLREG_VFRAME = 30006,
     LOCAL_IS_PARAMETER = 1,
@@ -198,7 +196,7 @@ bool pdb_variables(struct pdb *pdb, struct arena *arena, uint64_t rva, struct va
     return true;
 }
 
-bool pdb_global(struct pdb *pdb, struct arena *arena, uint64_t rva, const char *name, struct variable *variable) {
+bool pdb_global(struct pdb *pdb, struct arena *arena, uint64_t rva, struct variable *variable) {
     struct cursor records =
         msf_read(&pdb->msf, pdb->symbol_records, 0, pdb->omap_to_linked.stream.size ? 0 : UINT32_MAX);
     struct slice found = {0};
@@ -211,8 +209,7 @@ bool pdb_global(struct pdb *pdb, struct arena *arena, uint64_t rva, const char *
         uint32_t start = 0;
         bool is_placed = pdb_linked_address(pdb, pdb_take_location(&record.body), &start);
         struct slice own = cursor_string(&record.body);
-        if (is_placed && (name ? own.size == strlen(name) && slice_starts_with(own, name)
-                               : start <= rva && start > variable->location.offset)) {
+        if (is_placed && start <= rva && start > variable->location.offset) {
             variable->type = type;
             variable->location.offset = start;
             found = own;

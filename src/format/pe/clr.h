@@ -11,6 +11,13 @@ enum {
     CLR_32BIT_PREFERRED = 0x20000, /* turns the requirement into a preference */
 };
 
+/* Columns that several readers use. */
+enum {
+    MEMBER_REF_CLASS = 0,
+    ATTRIBUTE_PARENT = 0,
+    ATTRIBUTE_CONSTRUCTOR = 1,
+};
+
 enum clr_table {
     CLR_MODULE = 0x00,
     CLR_TYPE_REF = 0x01,

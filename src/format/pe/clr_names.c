@@ -23,9 +23,6 @@ enum {
     NESTED_ENCLOSING = 1,
     GENERIC_OWNER = 2,
     GENERIC_NAME = 3,
-    ATTRIBUTE_PARENT = 0,
-    ATTRIBUTE_CONSTRUCTOR = 1,
-    MEMBER_REF_CLASS = 0,
 };
 
 static const char *text_of(struct arena *arena, const struct clr_metadata *metadata, struct clr_row row,

@@ -7,7 +7,6 @@
 enum {
     TEB64_TLS_SLOT_1 = 0x1488,
     CPU_AREA_HEADER_SIZE = 4,
-    TEB32_DISTANCE = 0x2000,
     TEB32_STACK_BASE = 4,
     TEB32_SELF = 0x18,
 };

@@ -12,8 +12,7 @@ struct span dotnet_message_type(const char *text) {
         const char *start = at;
         while (start > text && (ascii_is_letter_or_digit(start[-1]) || strchr("._+", start[-1])))
             start--;
-        if (memchr(start, '.', (size_t)(at - start)) && *start >= 'A' && *start <= 'Z' &&
-            (!*end || strchr(" :'\"<", *end)))
+        if (memchr(start, '.', (size_t)(at - start)) && ascii_is_upper(*start) && (!*end || strchr(" :'\"<", *end)))
             return span_between(start, end);
     }
     return (struct span){0};

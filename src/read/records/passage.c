@@ -1,6 +1,7 @@
 #include "read/records/passage.h"
 
 #include "base/ascii.h"
+#include "base/utf.h"
 #include "read/records/shapes.h"
 
 #include <string.h>
@@ -29,8 +30,7 @@ const char *passage_read(struct passage *passage, struct text *text, int behind,
         struct span line = span_of(text_at(text, i));
         if (i == 0 && length + line.length + 2 > PASSAGE_SIZE)
             line.length = PASSAGE_SIZE - length - 2;
-        while (line.length && (line.start[line.length] & 0xC0) == 0x80)
-            line.length--;
+        line.length = utf8_boundary(line.start, line.length);
         if (!line.length || length + line.length + 2 > PASSAGE_SIZE)
             break;
         if (length)

@@ -1,6 +1,7 @@
 /* Reads a report by its description: a header, and then fields, threads, frames and modules in any order. */
 #include "read/text/described.h"
 
+#include "base/utf.h"
 #include "codes/codes.h"
 #include "knowledge/base.h"
 #include "read/records/event.h"
@@ -57,8 +58,7 @@ static bool fits(const struct reading *reading, enum dialect_key key, int distan
 static const char *copy(const struct reading *reading, struct span span) {
     if (span.length <= LONGEST_MESSAGE)
         return span_copy(reading->text->arena, span);
-    for (span.length = LONGEST_MESSAGE; span.length && (span.start[span.length] & 0xC0) == 0x80;)
-        span.length--;
+    span.length = utf8_boundary(span.start, LONGEST_MESSAGE);
     return arena_printf(reading->text->arena, "%.*s...", (int)span.length, span.start);
 }
 

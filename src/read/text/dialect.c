@@ -1,6 +1,7 @@
 #include "read/text/dialect.h"
 
 #include "base/path.h"
+#include "base/utf.h"
 
 enum {
     MOST_FRAMES = 2048,
@@ -32,8 +33,7 @@ const char *text_passage(struct text *text, int distance, int count) {
             text->passage[length++] = ' ';
         if (line.length >= sizeof text->passage - length) {
             line.length = sizeof text->passage - length - 1;
-            while (line.length && (line.start[line.length] & 0xC0) == 0x80)
-                line.length--;
+            line.length = utf8_boundary(line.start, line.length);
             count = 0;
         }
         memcpy(text->passage + length, line.start, line.length);

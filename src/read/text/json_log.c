@@ -11,6 +11,7 @@
 enum {
     DEEPEST_READ = 8,
     DEEPEST = 64,
+    LONGEST_KEY = 64, /* each item of an array repeats it */
     LONGEST_PREAMBLE = 64 * 1024,
     LARGEST_RECORD = 16 * 1024 * 1024,
 };
@@ -43,9 +44,30 @@ struct record {
     size_t understood; /* bytes, which count where the rest is not JSON */
 };
 
+/* A logger that escapes nothing writes no JSON, and its paths would lose their backslashes. A NUL would end the text.
+ */
+static bool is_well_escaped(struct slice raw) {
+    for (size_t i = 0; i < raw.size; i++) {
+        if (raw.data[i] == '\n' || !raw.data[i])
+            return false;
+        if (raw.data[i] != '\\')
+            continue;
+        struct slice escape = slice_part(raw, ++i, strlen("u0000"));
+        size_t digits = 0;
+        while (digits + 1 < escape.size && ascii_hex_value((char)escape.data[digits + 1]) >= 0)
+            digits++;
+        if (raw.data[i] == 'u' ? digits < 4 || slice_starts_with(escape, "u0000")
+                               : !raw.data[i] || !strchr("\"\\/bfnrt", raw.data[i]))
+            return false;
+    }
+    return true;
+}
+
 static void put_string(struct record *record, struct slice key, int depth) {
+    struct json_scan ahead = record->scan;
     const char *name = arena_copy_n(record->scan.arena, (const char *)key.data, key.size);
-    const char *string = json_scan_text(&record->scan);
+    record->scan.failed |= !is_well_escaped(json_scan_raw_text(&ahead));
+    const char *string = record->scan.failed ? NULL : json_scan_text(&record->scan);
     if (!string)
         return;
     if (depth == 1 && JSON_KEY_IS(key, "TimeCreated"))
@@ -66,7 +88,7 @@ static void put_value(struct record *record, struct slice key, int depth) {
         scan->failed = true;
     } else if (first == '{' && json_scan_object(scan)) {
         while (!scan->failed && json_scan_member(scan, &key))
-            put_value(record, key, depth + 1);
+            put_value(record, slice_part(key, 0, LONGEST_KEY), depth + 1);
     } else if (first == '[' && json_scan_array(scan)) {
         while (json_scan_item(scan))
             put_value(record, key, depth + 1);

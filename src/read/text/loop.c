@@ -31,12 +31,13 @@ void loop_pass(struct decoder *decoder, size_t start, char line[DECODED_SIZE]) {
     struct decode_position before = decoder->position;
     size_t period = 1;
     size_t length = loop_length(decoder->bytes, start, before.offset, &period);
-    size_t turns = length > LOOP_SEEN ? (length - LOOP_SEEN) / period : 0;
-    while (turns && decoder->position.offset < before.offset + period)
+    while (length > LOOP_SEEN && decoder->position.offset < before.offset + period)
         (void)decoder_next(decoder, line, &(bool){false});
     uint32_t lines = decoder->position.line - before.line;
+    /* An endless line is cut in the same places again only from the next stretch on. */
+    size_t rest = lines ? LOOP_SEEN : DECODE_STRETCH + 2 * LOOP_SEEN;
     /* A line that ends behind the turn would be counted twice. */
-    if (lines && decoder->position.offset != before.offset + period)
-        turns = 0;
+    bool is_whole = !lines || decoder->position.offset == before.offset + period;
+    size_t turns = is_whole && length > rest ? (length - rest) / period : 0;
     decoder->position = (struct decode_position){before.offset + turns * period, before.line + (uint32_t)turns * lines};
 }

@@ -1,5 +1,6 @@
 #include "read/text/pattern.h"
 
+#include "base/ascii.h"
 #include "read/records/shapes.h"
 
 enum {
@@ -66,7 +67,7 @@ static const char *take_type(const char *text) {
     for (; shape_is_word_character(*end) || *end == '.' ||
            (*end == ':' && (end[1] == ':' || (end > text && end[-1] == ':')));
          end++)
-        is_marked |= end > text && ((*end >= 'A' && *end <= 'Z' && end[-1] >= 'a') || *end == '.' || *end == ':' ||
+        is_marked |= end > text && ((ascii_is_upper(*end) && end[-1] >= 'a') || *end == '.' || *end == ':' ||
                                     (*end >= 'a' && end - text > 1 && end[-1] <= 'Z' && end[-2] <= 'Z'));
     struct span type = {text, (size_t)(end - text)};
     return ascii_is_letter(*text) && (is_marked || span_is(type, "Error") || span_is(type, "Exception")) ? end : NULL;

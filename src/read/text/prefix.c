@@ -38,7 +38,7 @@ static inline size_t field_length(const char *line, const char *at) {
         length++;
     if (length && length < LONGEST_FIELD && at[length] && !has_clock(at, length))
         return length + 1;
-    for (length = 0; at > line && at[-1] == ' ' && at[length] >= 'A' && at[length] <= 'Z';)
+    for (length = 0; at > line && at[-1] == ' ' && ascii_is_upper(at[length]);)
         length++;
     return length > 2 && length <= LONGEST_LEVEL && (!at[length] || at[length] == ' ' || at[length] == ':') ? length
                                                                                                             : 0;

@@ -1,6 +1,7 @@
 #include "read/text/scan.h"
 
 #include "base/ascii.h"
+#include "model/module.h"
 
 #include <string.h>
 
@@ -155,19 +156,12 @@ unsigned scan_hex_digits(const char *text) {
 }
 
 bool span_is_module_file(struct span name) {
-    static const char *const extensions[] = {".dll", ".exe", ".sys", ".ime", ".pyd",  ".drv",  ".ocx",    ".cpl",
-                                             ".scr", ".ax",  ".acm", ".asi", ".node", ".xll",  ".bpl",    ".vst3",
-                                             ".xpl", ".aex", ".8bf", ".mll", ".arx",  ".clap", ".mexw64", ".gup"};
     size_t dot = name.length;
     while (dot && ascii_is_letter_or_digit(name.start[dot - 1]))
         dot--;
     if (dot < 2 || dot == name.length || name.start[--dot] != '.')
         return false;
-    struct span extension = {name.start + dot, name.length - dot};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (ascii_lower(extension.start[1]) == extensions[i][1] && span_is(extension, extensions[i]))
-            return true;
-    return false;
+    return module_is_extension(name.start + dot, name.length - dot);
 }
 
 struct span span_of(const char *text) {

@@ -52,7 +52,7 @@ static bool starts_name(const char *word) {
 /* "STACK_TEXT:", or a bugcheck's "NAME_IN_CAPITALS (d1)". */
 static bool is_label(const char *word) {
     const char *end = word;
-    while ((*end >= 'A' && *end <= 'Z') || *end == '_')
+    while (ascii_is_upper(*end) || *end == '_')
         end++;
     return memchr(word, '_', (size_t)(end - word)) && (*end == ':' || (scan(end, " (%x)", NULL) && !scan(end, " (0x")));
 }

@@ -172,7 +172,7 @@ static struct span module_before(const char *line, const char *end) {
     int words = 1;
     bool is_title = true;
     for (const char *space = NULL; (space = memchr(word, ' ', (size_t)(end - word))); word = space + 1, words++)
-        is_title &= *word >= 'A' && *word <= 'Z';
+        is_title &= ascii_is_upper(*word);
     bool has_stop = line + strcspn(line, ".,") < word;
     return !has_stop && (is_title || (words == 2 && span_ends_with(whole, ".exe"))) ? whole : span_between(word, end);
 }

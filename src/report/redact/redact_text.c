@@ -191,7 +191,7 @@ static bool is_qualified_name(const char *start, const char *end) {
     const char *last = end;
     while (last > start && last[-1] != '.')
         last--;
-    return *last >= 'A' && *last <= 'Z' && (end[-1] >= 'a' || count_of(start, end, "abcdefghijklmnopqrstuvwxyz"));
+    return ascii_is_upper(*last) && (end[-1] >= 'a' || count_of(start, end, "abcdefghijklmnopqrstuvwxyz"));
 }
 
 /* "LoadLibrary", "max_size", "0x10": a word that no sentence would hold. */

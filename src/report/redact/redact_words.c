@@ -110,17 +110,13 @@ static bool is_in_vocabulary(const char *start, const char *end) {
     return false;
 }
 
-static bool is_upper(char character) {
-    return character >= 'A' && character <= 'Z';
-}
-
 /* "LoadLibraryW", "IOThread2". Random letters do not pass, since only the last part may be a single one. */
 static bool is_harmless_compound(const char *start, const char *end) {
     for (int i = 0; i < LONGEST_SUFFIX_NUMBER && end > start && ascii_is_digit(end[-1]); i++)
         end--;
     bool has_long_part = false;
     for (const char *part = start, *at = start + 1; at <= end; at++) {
-        if (at < end && !(is_upper(*at) && (!is_upper(at[-1]) || (at + 1 < end && at[1] >= 'a'))))
+        if (at < end && !(ascii_is_upper(*at) && (!ascii_is_upper(at[-1]) || (at + 1 < end && at[1] >= 'a'))))
             continue;
         if (at - part == 1 ? at < end : !is_in_vocabulary(part, at))
             return false;
@@ -152,7 +148,7 @@ static bool is_random_number(const char *start, const char *end) {
 static bool is_harmless(const struct redactor *redactor, const char *start, const char *end, enum redact_voice voice) {
     bool is_known = (is_number(start, end) && (voice == VOICE_OURS || !is_random_number(start, end))) ||
                     is_in_vocabulary(start, end);
-    if (is_known && (voice == VOICE_OURS || (voice == VOICE_MESSAGE && !is_upper(*start))))
+    if (is_known && (voice == VOICE_OURS || (voice == VOICE_MESSAGE && !ascii_is_upper(*start))))
         return true;
     unsigned lessons = redact_lessons(redactor, start, end);
     if (lessons)

@@ -2,6 +2,7 @@
 #include "report/view/analysis.h"
 
 #include "base/path.h"
+#include "base/utf.h"
 #include "report/view/findings.h"
 #include "report/view/stack.h"
 
@@ -37,8 +38,7 @@ static void put_variables(struct view *view, const json_t *incident, const json_
         last = variable;
         bool has_room = view->medium == MEDIUM_HTML || strlen(value) < LONGEST_SHORT_VALUE;
         size_t length = has_room ? strlen(value) : LONGEST_SHORT_VALUE;
-        while (length && (value[length] & 0xC0) == 0x80)
-            length--;
+        length = utf8_boundary(value, length);
         view_line(view);
         view_spanf(view, INK_FAINT, "  %s: ", document_get_text(step, "function"));
         view_spanf(view, INK_PLAIN, "%s = %.*s%s", document_get_text(variable, "name"), (int)length, value,

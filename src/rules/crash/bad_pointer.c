@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 enum {
-    NULL_REGION = 0x10000, /* no system maps anything here */
     LARGEST_FIELD_OFFSET = 0x1000,
     PAGE_SIZE = 0x1000,
 };

@@ -55,9 +55,9 @@ const char *words_chain(const struct inquiry *inquiry, const char *does) {
                                     resource_is_lock(last->resource.kind) ? "holds what it wants" : "must answer")
                             : "";
     if (next && resource_is_lock(next->resource.kind))
-        return words(inquiry, "%s. It holds %s%s, which %s waits for.%s", text,
-                     words_resource(inquiry, &next->resource), next->resource.is_deduced ? " (deduced)" : "",
-                     words_thread(inquiry, next->thread), doubt);
+        return words(inquiry, "%s. It %s %s%s, which %s waits for.%s", text,
+                     next->resource.trusts_pointer ? "may hold" : "holds", words_resource(inquiry, &next->resource),
+                     next->resource.is_deduced ? " (deduced)" : "", words_thread(inquiry, next->thread), doubt);
     if (next && !*doubt)
         return words(inquiry, "%s. %s waits for it%s.", text,
                      words_capital(inquiry, words_thread(inquiry, next->thread)),

@@ -113,17 +113,20 @@ static void report_cycle(struct inquiry *inquiry, const struct blockage *blockag
     bool may_time_out = false;
     bool is_deduced = false;
     bool is_inferred = false;
+    bool trusts_pointer = false;
     for (size_t i = 0; i < blockage->waits.count; i++) {
         may_time_out |= blockage->waits.items[i].limit != WAIT_ENDLESS;
         is_deduced |= blockage->waits.items[i].resource.is_deduced;
+        trusts_pointer |= blockage->waits.items[i].resource.trusts_pointer;
         is_inferred |= blockage->waits.items[i].is_inferred;
     }
     struct finding *finding =
-        finding_add(inquiry, "lock-cycle", SEVERITY_ERROR, "%s is deadlocked%s: %s.", words_program(inquiry),
-                    words_place(inquiry, &blame), words_cycle(inquiry, blockage));
+        finding_add(inquiry, "lock-cycle", SEVERITY_ERROR, "%s %s deadlocked%s: %s.", words_program(inquiry),
+                    trusts_pointer ? "may be" : "is", words_place(inquiry, &blame), words_cycle(inquiry, blockage));
     finding_blame(finding, RANK_ROOT, CAUSE_DEADLOCK, &blame);
     finding_doubt(finding, CAVEAT_INFERRED_LOCKS, is_inferred);
     finding_doubt(finding, CAVEAT_DEDUCED_OWNER, is_deduced);
+    finding_doubt(finding, CAVEAT_SHARED_POINTER, trusts_pointer);
     finding_doubt(finding, CAVEAT_MAY_TIME_OUT, may_time_out);
     cite_waits(inquiry, finding, 0);
     if (!involves_loader(blockage))

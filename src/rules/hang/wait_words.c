@@ -79,6 +79,9 @@ static const char *words_owner(const struct inquiry *inquiry, const struct wait 
         optional_is(wait->thread, resource->owner.value) ? "it" : words_thread(inquiry, resource->owner);
     if (!resource_is_lock(resource->kind))
         return words(inquiry, ", which %s%s must give", owner, process);
+    if (resource->trusts_pointer)
+        return words(inquiry, ", which %s holds unless the pointer to it has changed since (deduced from its code)",
+                     owner);
     if (!resource->taken_at.address.known)
         return words(inquiry, ", which %s%s holds%s", owner, process, resource->is_deduced ? " (deduced)" : "");
     return words(inquiry, ", which %s took at %s and holds%s", owner, words_frame(inquiry, &resource->taken_at),

@@ -47,7 +47,7 @@ static bool read_thrown(struct process *process, void *state, struct thrown *thr
     for (uint64_t i = 0; i < count && i < MOST_CATCHABLE_TYPES; i++) {
         uint64_t type = follow(process, module, types + 4 + 4 * i);
         uint64_t descriptor = type ? follow(process, module, type + CATCHABLE_TYPE_DESCRIPTOR) : 0;
-        const char *name = descriptor ? process_text(process, SPACE_LINKED, descriptor + 2 * word, LONGEST_TEXT) : NULL;
+        const char *name = descriptor ? process_text(process, descriptor + 2 * word, LONGEST_TEXT) : NULL;
         if (!name || name[0] != '.')
             break;
         name = demangle_type(process->arena, name);

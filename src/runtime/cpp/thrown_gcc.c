@@ -57,7 +57,7 @@ static uint64_t find_header(struct process *process) {
 /* A type_info holds its table pointer, its name, and then any single base. */
 static const char *type_name(struct process *process, uint64_t type) {
     uint64_t name = process_pointer(process, SPACE_LINKED, type + arch_pointer_size(process->incident->arch)).value;
-    const char *text = type && name ? process_text(process, SPACE_LINKED, name, LONGEST_TEXT) : NULL;
+    const char *text = type && name ? process_text(process, name, LONGEST_TEXT) : NULL;
     return text ? demangle_itanium_type(process->arena, text + (*text == '*')) : NULL;
 }
 

@@ -8,7 +8,6 @@
 enum {
     MOST_STEPS = 4000000,
     FRAMEWORK = 4,
-    NULL_REGION = 0x10000,
     FIRST_CORE_MINOR = 700, /* .NET Core 3 calls itself 4.700 */
 };
 

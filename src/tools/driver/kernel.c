@@ -355,7 +355,7 @@ static void call_import(struct kernel *kernel, struct state *state, struct outsi
         return;
     }
     /* The C library's routines leave their arguments to the caller. Nearly no others do. */
-    call->is_stdcall = import->function && *import->function >= 'A' && *import->function <= 'Z';
+    call->is_stdcall = import->function && ascii_is_upper(*import->function);
 
     if (routine_module_role(import->module) != ROUTINE_PLAIN || kernel->effects.driver_handed)
         return;

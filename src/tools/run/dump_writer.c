@@ -20,7 +20,6 @@ enum {
     MINIDUMP_VERSION = 0xA793,
     HEADER_SIZE = 32,
     HEADER_STREAM_COUNT = 8,
-    DIRECTORY_ENTRY_SIZE = 12,
     MOST_STREAMS = 13,
     TRACED_FRAMES = 32,
 
@@ -30,8 +29,6 @@ enum {
     WITH_FULL_MEMORY_INFO = 0x800,
 
     VER_PLATFORM_WIN32_NT = 2,
-    MISC1_PROCESS_ID = 1,
-    MISC1_PROCESS_TIMES = 2,
 };
 
 struct location {

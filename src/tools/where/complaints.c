@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/utf.h"
 #include "read/text/dialects.h"
 #include "read/text/lines.h"
 #include "tools/where/profiling.h"
@@ -27,8 +28,7 @@ static void add_complaint(struct arena *arena, struct survey *survey, struct com
     }
     size_t length = strlen(text);
     size_t shown = length < LONGEST_QUOTE ? length : LONGEST_QUOTE;
-    while (shown && (text[shown] & 0xC0) == 0x80)
-        shown--;
+    shown = utf8_boundary(text, shown);
     complaint.text = arena_printf(arena, "%.*s%s", (int)shown, text, shown < length ? "..." : "");
     if (survey->complaints.count < MOST_COMPLAINTS)
         ARRAY_APPEND(arena, &survey->complaints, complaint);

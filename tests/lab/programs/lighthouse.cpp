@@ -12,6 +12,7 @@
 #include <thread>
 
 static std::atomic<int> arrived;
+static std::atomic<bool> has_stepped;
 std::mutex lamp, horn, rungs[4];
 std::recursive_mutex door;
 std::shared_mutex logbook;
@@ -26,6 +27,13 @@ static NOINLINE void keep(std::mutex *held) {
     std::lock_guard<std::mutex> guard(*held);
     meet(3);
     std::this_thread::sleep_for(std::chrono::hours(1)); // @keep
+}
+
+// The same, where its code does not show that it holds it.
+static NOINLINE void hand_on(std::mutex *held) {
+    if (held->try_lock())
+        meet(3);
+    std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 static NOINLINE void want_lamp() {
@@ -116,6 +124,28 @@ static NOINLINE void moved_global() {
     KEEP_FRAME();
 }
 
+static NOINLINE void hold_foothold() {
+    foothold->lock();
+    arrived++;
+    while (!has_stepped)
+        Sleep(1);
+    horn.lock();
+    KEEP_FRAME();
+}
+
+// The first thread seems to hold the rung that the keeper has, since this one has moved the pointer.
+static NOINLINE void moved_by_another() {
+    horn.lock();
+    std::thread(hold_foothold).detach();
+    while (arrived < 2)
+        Sleep(1);
+    step_up();
+    has_stepped = true;
+    meet(3);
+    rungs[2].lock();
+    KEEP_FRAME();
+}
+
 NOINLINE void climb_on(Climber *climber) {
     climber->step();
     arrived++;
@@ -168,7 +198,7 @@ int main(int, char **arguments) {
     } scenarios[] = {SCENARIO(unlocked_early),      SCENARIO(handed_over), SCENARIO(unlocked_by_callback),
                      SCENARIO(unlocked_by_another), SCENARIO(deferred),    SCENARIO(climbing),
                      SCENARIO(upgrading),           SCENARIO(crossed),     SCENARIO(moved_global),
-                     SCENARIO(moved_member),        SCENARIO(awaited)};
+                     SCENARIO(moved_member),        SCENARIO(awaited),     SCENARIO(moved_by_another)};
     for (const auto &scenario : scenarios) {
         if (strcmp(scenario.name, arguments[1]) != 0)
             continue;
@@ -177,8 +207,9 @@ int main(int, char **arguments) {
             Sleep(INFINITE);
         while (!arrived)
             Sleep(1);
-        bool climbs = scenario.run == climbing || scenario.run == moved_global || scenario.run == moved_member;
-        std::thread(keep, climbs ? &rungs[2] : &lamp).detach();
+        bool climbs = scenario.run == climbing || scenario.run == moved_global || scenario.run == moved_member ||
+                      scenario.run == moved_by_another;
+        std::thread(scenario.run == moved_by_another ? hand_on : keep, climbs ? &rungs[2] : &lamp).detach();
         while (arrived < 3)
             Sleep(1);
         lab_ready();
