@@ -76,7 +76,7 @@ static void try_name(struct bundle *bundle, struct search *search, const struct 
          i++) {
         struct symbol_file *file = open_file(bundle, &bundle->symbols[i], search);
         if (file && wanted_matches(wanted, file)) {
-            shelf_hold(&file->item);
+            lru_hold(&file->item);
             result->file = file;
         } else if (file && !result->rejections.count) {
             const char *member = bundle->archive.members.items[bundle->symbols[i].member].name;

@@ -120,7 +120,7 @@ bool lru_contains(struct lru *lru, const char *key, uint64_t stamp) {
     return has;
 }
 
-void shelf_hold(struct lru_item *item) {
+void lru_hold(struct lru_item *item) {
     monitor_enter(item->lru->lock);
     item->holders++;
     monitor_leave(item->lru->lock);

@@ -54,7 +54,7 @@ struct lru_item *lru_create_unlisted(struct lru *lru, const char *key, void *arg
 bool lru_contains(struct lru *lru, const char *key, uint64_t stamp);
 
 /* Takes an item that the caller can already reach once more. */
-void shelf_hold(struct lru_item *item);
+void lru_hold(struct lru_item *item);
 void lru_release(struct lru_item *item);
 
 /* Later calls of lru_acquire make a new item, and this one goes with its last holder. */

@@ -4,6 +4,7 @@
 #include "base/utf.h"
 #include "os/file_write.h"
 #include "symbols/download.h"
+#include "symbols/mapped_file.h"
 #include "symbols/url.h"
 
 #include <stdlib.h>
@@ -20,7 +21,7 @@ struct symbol_store *symbol_store_create(void) {
     store->cache_lock = monitor_create();
     if (!store->arena.failed && store->cache_lock && network_init(&store->network) &&
         lru_init(&store->folders, &folder_lru_type) && lru_init(&store->files, &symbol_file_lru_type) &&
-        lru_init(&store->downloads, &download_lru_type))
+        lru_init(&store->downloads, &download_lru_type) && lru_init(&store->mapped, &mapped_file_lru_type))
         return store;
     symbol_store_destroy(store);
     return NULL;
@@ -32,6 +33,7 @@ void symbol_store_destroy(struct symbol_store *store) {
     lru_deinit(&store->downloads); /* first, because they hold files */
     lru_deinit(&store->files);
     lru_deinit(&store->folders);
+    lru_deinit(&store->mapped);
     monitor_destroy(store->cache_lock);
     network_deinit(&store->network);
     arena_deinit(&store->arena);
@@ -110,4 +112,8 @@ void symbol_store_set_progress(struct symbol_store *store, symbol_progress_fn pr
 
 struct lru *symbol_store_folders(struct symbol_store *store) {
     return &store->folders;
+}
+
+struct lru *symbol_store_mapped_files(struct symbol_store *store) {
+    return &store->mapped;
 }

@@ -22,6 +22,9 @@ void symbol_store_destroy(struct symbol_store *store);
 /* The cache of folder listings, for others who look for files in any letter case. */
 struct lru *symbol_store_folders(struct symbol_store *store);
 
+/* A cache of the type in mapped_file.h, for others too. */
+struct lru *symbol_store_mapped_files(struct symbol_store *store);
+
 /* Appends a folder, a file, a URL, or a list of these in the syntax of _NT_SYMBOL_PATH. */
 bool symbol_store_add_path(struct symbol_store *store, const char *path);
 

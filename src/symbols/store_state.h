@@ -20,6 +20,7 @@ struct symbol_store {
     struct lru folders;
     struct lru files;
     struct lru downloads;
+    struct lru mapped;
     struct network network;
 };
 

@@ -214,7 +214,7 @@ struct symbol_file *symbol_file_unpack(struct symbol_file *file, struct arena *a
     if (is_settled && !member)
         return file;
     if (member)
-        shelf_hold(&member->item);
+        lru_hold(&member->item);
     symbol_file_release(file);
     return member;
 }
