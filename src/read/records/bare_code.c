@@ -60,8 +60,8 @@ static bool tells_of_ending(struct text *text) {
 /* Programs' own handlers often leave the STATUS_ or EXCEPTION_ off a name. */
 static struct optional code_of_short_name(struct text *text, struct span word) {
     static const char *const starts[] = {"STATUS_", "EXCEPTION_"};
-    if (word.length > LONGEST_NAME || strspn(word.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") != word.length ||
-        !memchr(word.start, '_', word.length))
+    if (word.length > LONGEST_NAME || !memchr(word.start, '_', word.length) ||
+        strspn(word.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") != word.length)
         return (struct optional){0};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         char name[sizeof "EXCEPTION_" + LONGEST_NAME];

@@ -151,7 +151,7 @@ static struct optional code_of_name(struct span word) {
 struct optional shape_exception_code(struct span word) {
     if (word.length < STATUS_DIGITS - 1)
         return (struct optional){0};
-    if (scan(word.start, "STATUS_") || scan(word.start, "EXCEPTION_"))
+    if (ascii_starts_with(word.start, "STATUS_") || ascii_starts_with(word.start, "EXCEPTION_"))
         return code_of_name(word);
     bool may_be_decimal =
         word.length > STATUS_DIGITS + 1 && (*word.start == '-' || (*word.start > '0' && *word.start <= '9'));

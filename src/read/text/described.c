@@ -231,8 +231,7 @@ static bool is_frame(const struct reading *reading, int distance, struct capture
         return false;
     /* A pattern that is only {site} leaves it to the general reader to tell a frame. */
     const struct span *site = &captures->texts[CAPTURE_SITE];
-    return site->start != text_at(reading->text, distance) ||
-           general_frame(site->start, &(struct site){0}) > FRAME_NONE;
+    return site->start != text_at(reading->text, distance) || general_frame_shape(site->start) > FRAME_NONE;
 }
 
 /* What the line is to this report; DIALECT_KEY_COUNT if nothing. */

@@ -61,7 +61,7 @@ static struct heading find_heading(struct text *text) {
     struct heading heading = {0};
     for (int distance = -1; distance >= -LINES_TO_HEADING && text_at(text, distance); distance--) {
         const char *line = text_at(text, distance);
-        if (general_frame(line, &(struct site){0}) == FRAME_STRONG)
+        if (general_frame_shape(line) == FRAME_STRONG)
             break;
         heading.is_present |= is_stack_heading(line);
         heading.is_reversed |= says_reversed(line);
@@ -82,7 +82,7 @@ static struct heading find_heading(struct text *text) {
 static int next_frame(struct text *text, int from, struct optional number, bool may_descend, enum frame_shape *shape) {
     for (int distance = from; distance <= from + MOST_LINES_BETWEEN && text_at(text, distance); distance++) {
         const char *line = text_at(text, distance);
-        *shape = general_frame(line, &(struct site){0});
+        *shape = general_frame_shape(line);
         struct optional own = general_frame_number(line);
         if (*shape && own.known && number.known)
             return own.value > number.value || (may_descend && own.value + 1 == number.value) ||
@@ -122,7 +122,7 @@ bool general_stack_is_reversed(struct text *text, const struct stack *stack) {
 }
 
 static bool read_stack(struct text *text) {
-    enum frame_shape shape = general_frame(text_at(text, 0), &(struct site){0});
+    enum frame_shape shape = general_frame_shape(text_at(text, 0));
     if (!shape)
         return false;
     struct heading heading = find_heading(text);
@@ -294,8 +294,7 @@ static bool read_fault(struct text *text) {
     bool is_announced = scan(line, "Unhandled %*exception occurred at 0x%a", NULL) != NULL;
     if ((!code.known && !is_announced &&
          !(has_place && (value || (site.offset.known && shape_phrase(line, endings))))) ||
-        load_problem_of_status(code.value) || bare_code_is_harmless(text) ||
-        (!value && general_frame(line, &(struct site){0})))
+        load_problem_of_status(code.value) || bare_code_is_harmless(text) || (!value && general_frame_shape(line)))
         return false;
     struct incident *incident = text_begin(text, OBSERVATION_DETAIL, INCIDENT_CRASH);
     if (code.known)

@@ -174,7 +174,8 @@ static const char *take_bare_module(const char *at, struct site *site) {
     return site->module.length ? end : NULL;
 }
 
-enum frame_shape general_frame(const char *line, struct site *site) {
+/* With `wants_site`, a line that is no frame still gives what it has of one. */
+static enum frame_shape read_frame(const char *line, struct site *site, bool wants_site) {
     *site = (struct site){0};
     uint64_t number = 0;
     if (!line)
@@ -191,13 +192,15 @@ enum frame_shape general_frame(const char *line, struct site *site) {
         site->address = (struct optional){number, !columns};
     bool is_base = columns && number % BASE_ALIGNMENT == 0 && columns <= 2;
     at = columns && scan(at, "in ") && at[2] == ' ' ? at + strlen("in ") : at;
-    const char *after_unknown = scan(at, "<unknown>");
+    const char *after_unknown = *at == '<' ? scan(at, "<unknown>") : NULL;
     struct span source = find_source(at, site);
     struct span file = general_module(at);
     bool leads = file.length && file.start - at <= 1;
     const char *rest = leads ? span_end(file) : take_bare_module(at, site);
     if (leads)
         site->module = file;
+    if (!wants_site && !rest && !is_numbered && !columns && !source.length)
+        return FRAME_NONE;
     if (rest) {
         const char *after_source = scan(rest, "): (filename not available):");
         if (!after_source && source.length && source.start - rest <= (long)strlen("): ("))
@@ -233,6 +236,15 @@ enum frame_shape general_frame(const char *line, struct site *site) {
                    (columns && after_unknown) || (is_numbered && leads && !*rest)
                ? FRAME_WEAK
                : FRAME_NONE;
+}
+
+enum frame_shape general_frame(const char *line, struct site *site) {
+    return read_frame(line, site, true);
+}
+
+enum frame_shape general_frame_shape(const char *line) {
+    struct site site;
+    return read_frame(line, &site, false);
 }
 
 bool general_marks_failing_thread(const char *heading) {

@@ -13,6 +13,8 @@ enum frame_shape {
 /* Takes NULL. `site` points into the line. */
 enum frame_shape general_frame(const char *line, struct site *site);
 
+enum frame_shape general_frame_shape(const char *line);
+
 /* The number that the line starts with, as "#3", "[3]" or "3:". */
 struct optional general_frame_number(const char *line);
 

@@ -40,7 +40,7 @@ enum prose surroundings_prose(struct text *text) {
     for (int distance = -1; distance >= -LINES_BEHIND && text_at(text, distance); distance--) {
         const char *line = text_at(text, distance);
         bool is_hang = has_word(line, hangs);
-        if (is_hang != has_word(line, crashes) && general_frame(line, &(struct site){0}) == FRAME_NONE)
+        if (is_hang != has_word(line, crashes) && general_frame_shape(line) == FRAME_NONE)
             return is_hang ? PROSE_HANG : PROSE_CRASH;
     }
     return PROSE_SILENT;

@@ -79,8 +79,7 @@ static struct observation *read_further(struct text_reading *reading, struct obs
                                         struct lines_mark start) {
     struct text *text = &reading->text;
     struct lines_mark end = lines_mark(text->lines);
-    bool goes_on = general_frame(text_at(text, 0), &(struct site){0}) ||
-                   general_frame(text_at(text, 1), &(struct site){0}) == FRAME_STRONG;
+    bool goes_on = general_frame_shape(text_at(text, 0)) || general_frame_shape(text_at(text, 1)) == FRAME_STRONG;
     if (observation->debugger_thread.known || !observation->incident.stack.frames.count)
         return observation;
     lines_return(text->lines, start);

@@ -89,7 +89,7 @@ static bool read_exception(struct text *text) {
         !scan(strstr(text_at(text, 0), "0x"), "%a", NULL))
         return false;
     if (general_module(text_at(text, 0)).start == text_at(text, 0) &&
-        general_frame(text_at(text, 0), &(struct site){0}) == FRAME_STRONG)
+        general_frame_shape(text_at(text, 0)) == FRAME_STRONG)
         return false;
     int count = message_lines(text);
     const char *whole = text_passage(text, 0, count);
@@ -294,11 +294,18 @@ static int row_lines(struct text *text) {
     return next && !next->after_blank && strchr(next->text, '!') ? 2 : 1;
 }
 
+static bool may_hold_location(struct text *text) {
+    for (int distance = 0; distance < MOST_ROW_LINES && text_at(text, distance); distance++)
+        if (strchr(text_at(text, distance), '!'))
+            return true;
+    return false;
+}
+
 static bool read_threads(struct text *text) {
     uint64_t id = 0;
     bool is_current = false;
     struct site site;
-    const char *columns = parse_thread_row(text_at(text, 0), &id, &is_current);
+    const char *columns = may_hold_location(text) ? parse_thread_row(text_at(text, 0), &id, &is_current) : NULL;
     if (!columns || !starts_thread_row(text_at(text, row_lines(text))) ||
         !parse_location(text_passage(text, 0, row_lines(text)), &site))
         return false;
