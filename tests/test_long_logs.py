@@ -106,6 +106,14 @@ def test_a_record_whose_path_is_not_escaped_is_read_as_text():
     assert b"alice" not in harness.run("-", "--json", "--redact", stdin="\n".join(lines), status=0).output
 
 
+@pytest.mark.parametrize("other", [r'"device":"COM3\u0000"', r'"cwd":"C:\work"', r'"note":"it\'s"'])
+def test_an_odd_field_does_not_spoil_the_message_beside_it(other):
+    def incidents(field):
+        return harness.report("-", stdin=f'{{{field},"{"a." * 40}stacktrace":{json.dumps(TRACEBACK)}}}\n')["incidents"]
+
+    assert incidents(other) == incidents('"msg":"failed"')
+
+
 @pytest.mark.parametrize("record", [r'{"msg":"bad name \u0000\n%s"}', '{"msg":"one\ntwo\n\n%s"}'])
 def test_a_crash_keeps_its_line_in_a_record_with_a_zero_or_real_line_breaks(record):
     text = '{"msg":"starting"}\n' * 2 + record % CRASH.strip() + "\n"

@@ -296,3 +296,8 @@ def test_a_debuggers_name_for_a_plug_in_is_the_same_module():
             "ChildEBP RetAddr\n0019f000 00401111 mymod+0x1234\n0019f040 00402222 game!main+0x10\n")
     [incident] = analyze(text)["incidents"]
     assert sorted(module["name"] for module in incident["modules"]) == ["game.exe", "mymod.asi"]
+
+
+def test_a_plug_ins_extension_stays_in_its_signature():
+    text = "Faulting application name: a.exe\nFaulting module name: pricer.xll\nException code: 0xc0000005\n"
+    assert analyze(text + "Fault offset: 0x00001040\n")["incidents"][0]["signature"] == "crash: pricer_xll+0x1040"

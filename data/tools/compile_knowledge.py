@@ -12,9 +12,7 @@ from typing import Any
 
 from c_tables import TextPool, c_name, read_yaml, table
 
-# Those of module_is_extension, and a shared object's.
-EXTENSION = re.compile(r"\.(dll|exe|sys|ime|pyd|drv|ocx|cpl|scr|ax|acm|asi|node|xll|bpl|vst3|xpl|aex|8bf|mll|arx|clap|"
-                       r"mexw64|gup|so)$")
+EXTENSION = re.compile(r"\.(dll|exe|sys|ime|pyd|drv|ocx|cpl|scr|ax|acm|node|bpl|so)$")
 # In the order of enum knowledge_condition, and of enum dialect_key.
 CONDITIONS = "culprit faulting stack process loaded loading frames codes message cause kind blamed setting".split()
 DIALECT_KEYS = """header unless near then fields thread frames source modules skip end chain handlers name triggers

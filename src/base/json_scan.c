@@ -240,10 +240,12 @@ const char *json_scan_text(struct json_scan *scan) {
         return raw.size ? arena_copy_n(scan->arena, (const char *)raw.data, raw.size) : "";
     char *text = arena_alloc(scan->arena, raw.size + UTF8_LONGEST);
     for (size_t at = 0, length = 0; text && at < raw.size;) {
-        if (raw.data[at] == '\\')
-            length += utf8_write(unescape(raw, &at), text + length);
-        else
+        if (raw.data[at] != '\\') {
             text[length++] = (char)raw.data[at++];
+            continue;
+        }
+        uint32_t code_point = unescape(raw, &at);
+        length += code_point ? utf8_write(code_point, text + length) : 0;
     }
     return text;
 }

@@ -29,7 +29,7 @@ bool json_scan_item(struct json_scan *scan);
 
 #define JSON_KEY_IS(key, literal) ((key).size == sizeof(literal) - 1 && memcmp((key).data, literal, (key).size) == 0)
 
-/* A string in the arena, or NULL. */
+/* A string in the arena, without any \u0000; or NULL. */
 const char *json_scan_text(struct json_scan *scan);
 
 /* A string as it is written, without its quotes; empty for anything else. */

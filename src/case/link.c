@@ -75,13 +75,13 @@ static uint64_t by_time_and_place(const struct incident *incident) {
     if (incident->kind == INCIDENT_BUGCHECK)
         return hash_word(1, (uint16_t)incident->code.value);
     return incident->process && incident->fault.offset.known
-               ? hash_word(module_key_hash(path_name(incident->process)), incident->fault.offset.value)
+               ? hash_word(module_name_hash(path_name(incident->process)), incident->fault.offset.value)
                : 0;
 }
 
 /* Event 1026 and a hang's Report.wer have only a program and a time. */
 static uint64_t by_moment(const struct incident *incident) {
-    return incident->seconds.known && incident->process ? module_key_hash(path_name(incident->process)) : 0;
+    return incident->seconds.known && incident->process ? module_name_hash(path_name(incident->process)) : 0;
 }
 
 static bool share_moment(const struct incident *a, const struct incident *b) {
@@ -102,7 +102,7 @@ static uint64_t by_address(const struct incident *incident) {
 static uint64_t by_assertion(const struct incident *incident) {
     const struct assertion *assertion = &incident->assertion;
     return assertion->file && assertion->source_line
-               ? hash_word(module_key_hash(path_name(assertion->file)), assertion->source_line)
+               ? hash_word(module_name_hash(path_name(assertion->file)), assertion->source_line)
                : 0;
 }
 

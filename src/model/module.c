@@ -75,50 +75,54 @@ bool module_contains(const struct module *module, uint64_t address) {
     return module->base.known && address >= module->base.value && address - module->base.value < module->size;
 }
 
-bool module_is_extension(const char *extension, size_t length) {
-    static const char *const usual[] = {".dll", ".exe", ".sys", ".ime", ".pyd",  ".drv",  ".ocx",    ".cpl",
-                                        ".scr", ".ax",  ".acm", ".asi", ".node", ".xll",  ".bpl",    ".vst3",
-                                        ".xpl", ".aex", ".8bf", ".mll", ".arx",  ".clap", ".mexw64", ".gup"};
-    for (size_t i = 0; length > 1 && i < COUNT_OF(usual); i++)
-        if (ascii_lower(extension[1]) == usual[i][1] && strlen(usual[i]) == length &&
-            ascii_starts_with(extension, usual[i]))
+/* The usual ones come first, and then those of plug-ins. */
+static const char *const extensions[] = {".dll", ".exe", ".sys", ".ime",  ".pyd", ".drv",  ".ocx",    ".cpl",
+                                         ".scr", ".ax",  ".acm", ".node", ".bpl", ".asi",  ".xll",    ".vst3",
+                                         ".xpl", ".aex", ".8bf", ".mll",  ".arx", ".clap", ".mexw64", ".gup"};
+
+enum {
+    USUAL_EXTENSIONS = 13
+};
+
+static bool is_among(const char *extension, size_t length, size_t count) {
+    for (size_t i = 0; length > 1 && i < count; i++)
+        if (ascii_lower(extension[1]) == extensions[i][1] && strlen(extensions[i]) == length &&
+            ascii_starts_with(extension, extensions[i]))
             return true;
     return false;
 }
 
-/* The empty end of `name` where a dot only separates words, as in PaneHost.Worker. */
-static const char *file_extension(const char *name) {
-    const char *extension = path_extension(name);
-    size_t length = strlen(extension);
-    return module_is_extension(extension, length) ? extension : extension + length;
+bool module_is_extension(const char *extension, size_t length) {
+    return is_among(extension, length, COUNT_OF(extensions));
 }
 
-const char *module_file_name(struct arena *arena, const char *name) {
-    return *file_extension(name) ? name : arena_printf(arena, "%s.dll", name);
-}
-
-void module_key(const char *name, char *key, size_t size) {
-    const char *end = file_extension(name);
+/* Returns the extension that it left out, if that is one of the first `count`. Other dots only separate words, as in
+ * PaneHost.Worker. */
+static const char *make_key(const char *name, size_t count, char *key, size_t size) {
+    const char *end = path_extension(name);
+    end += is_among(end, strlen(end), count) ? 0 : strlen(end);
     size_t length = 0;
     for (name = path_name(name); name < end && length + 1 < size; name++)
         key[length++] = (char)(*name == '-' || *name == '.' || *name == ' ' || *name == '+' ? '_' : ascii_lower(*name));
     key[length] = '\0';
+    return end;
 }
 
-uint64_t module_key_hash(const char *name) {
+void module_key(const char *name, char *key, size_t size) {
+    (void)make_key(name, USUAL_EXTENSIONS, key, size);
+}
+
+uint64_t module_name_hash(const char *name) {
     char key[MODULE_KEY_SIZE];
-    module_key(name, key, sizeof key);
+    (void)make_key(name, COUNT_OF(extensions), key, sizeof key);
     return hash_text(0, key);
 }
 
 bool module_names_agree(const char *left, const char *right) {
-    const char *left_extension = file_extension(left);
-    const char *right_extension = file_extension(right);
-    if (*left_extension && *right_extension && !ascii_equal(left_extension, right_extension))
-        return false;
     char left_key[MODULE_KEY_SIZE];
     char right_key[MODULE_KEY_SIZE];
-    module_key(left, left_key, sizeof left_key);
-    module_key(right, right_key, sizeof right_key);
-    return strcmp(left_key, right_key) == 0;
+    const char *left_extension = make_key(left, COUNT_OF(extensions), left_key, sizeof left_key);
+    const char *right_extension = make_key(right, COUNT_OF(extensions), right_key, sizeof right_key);
+    return strcmp(left_key, right_key) == 0 &&
+           (!*left_extension || !*right_extension || ascii_equal(left_extension, right_extension));
 }

@@ -114,15 +114,13 @@ enum {
     MODULE_KEY_SIZE = 260
 };
 void module_key(const char *name, char *key, size_t size);
-uint64_t module_key_hash(const char *name);
 
 /* Whether it is one that programs, libraries and drivers have. It starts with its dot. */
 bool module_is_extension(const char *extension, size_t length);
 
-/* The name itself if it has such an extension, or else with ".dll", as the loader takes it. */
-const char *module_file_name(struct arena *arena, const char *name);
-
-/* Whether two names have the same key, and no extensions that differ: app.exe is not app.dll. */
+/* Whether two names have the same key but for such an extension, and none that differ: app.exe is not app.dll. Names
+ * that agree have one hash. */
+uint64_t module_name_hash(const char *name);
 bool module_names_agree(const char *left, const char *right);
 
 #endif

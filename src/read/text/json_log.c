@@ -11,7 +11,7 @@
 enum {
     DEEPEST_READ = 8,
     DEEPEST = 64,
-    LONGEST_KEY = 64, /* each item of an array repeats it */
+    LONGEST_KEY = 64, /* of a longer one the end counts: each item of an array repeats it */
     LONGEST_PREAMBLE = 64 * 1024,
     LARGEST_RECORD = 16 * 1024 * 1024,
 };
@@ -44,30 +44,36 @@ struct record {
     size_t understood; /* bytes, which count where the rest is not JSON */
 };
 
-/* A logger that escapes nothing writes no JSON, and its paths would lose their backslashes. A NUL would end the text.
- */
-static bool is_well_escaped(struct slice raw) {
-    for (size_t i = 0; i < raw.size; i++) {
-        if (raw.data[i] == '\n' || !raw.data[i])
-            return false;
+/* A logger may write a path as it is, which would lose its backslashes. */
+static bool has_unescaped_path(struct slice raw) {
+    for (size_t i = 0; i + 1 < raw.size; i++) {
         if (raw.data[i] != '\\')
             continue;
-        struct slice escape = slice_part(raw, ++i, strlen("u0000"));
+        char letter = (char)raw.data[++i];
         size_t digits = 0;
-        while (digits + 1 < escape.size && ascii_hex_value((char)escape.data[digits + 1]) >= 0)
+        while (digits < 4 && i + digits + 1 < raw.size && ascii_hex_value((char)raw.data[i + digits + 1]) >= 0)
             digits++;
-        if (raw.data[i] == 'u' ? digits < 4 || slice_starts_with(escape, "u0000")
-                               : !raw.data[i] || !strchr("\"\\/bfnrt", raw.data[i]))
-            return false;
+        if (letter == 'u' ? digits < 4
+                          : (ascii_is_letter_or_digit(letter) || (letter & 0x80)) && !strchr("bfnrt", letter))
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* NULL, and the record fails, where it runs past the end of its line. */
+static const char *take_string(struct json_scan *scan) {
+    struct json_scan again = *scan;
+    struct slice raw = json_scan_raw_text(scan);
+    scan->failed |= raw.size && (memchr(raw.data, '\n', raw.size) || memchr(raw.data, '\0', raw.size));
+    if (scan->failed)
+        return NULL;
+    return has_unescaped_path(raw) ? arena_copy_n(scan->arena, (const char *)raw.data, raw.size)
+                                   : json_scan_text(&again);
 }
 
 static void put_string(struct record *record, struct slice key, int depth) {
-    struct json_scan ahead = record->scan;
     const char *name = arena_copy_n(record->scan.arena, (const char *)key.data, key.size);
-    record->scan.failed |= !is_well_escaped(json_scan_raw_text(&ahead));
-    const char *string = record->scan.failed ? NULL : json_scan_text(&record->scan);
+    const char *string = take_string(&record->scan);
     if (!string)
         return;
     if (depth == 1 && JSON_KEY_IS(key, "TimeCreated"))
@@ -88,7 +94,7 @@ static void put_value(struct record *record, struct slice key, int depth) {
         scan->failed = true;
     } else if (first == '{' && json_scan_object(scan)) {
         while (!scan->failed && json_scan_member(scan, &key))
-            put_value(record, slice_part(key, 0, LONGEST_KEY), depth + 1);
+            put_value(record, slice_from(key, key.size > LONGEST_KEY ? key.size - LONGEST_KEY : 0), depth + 1);
     } else if (first == '[' && json_scan_array(scan)) {
         while (json_scan_item(scan))
             put_value(record, key, depth + 1);
