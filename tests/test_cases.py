@@ -174,3 +174,11 @@ def test_unreals_crash_context(tmp_path, kind, cause, culprit, place):
     assert [found["assertion"][key] for key in ("expression", "line", "message")] == [
         "Count > 0", 22, "The bag is empty"]
     assert [frame["offset"] for frame in found["stack"]] == ["0x2a0", "0x1234"]
+
+
+def test_a_redacted_case_counts_once(tmp_path):
+    (tmp_path / "monday.dmp").write_bytes(bytes(dump_of()))
+    (tmp_path / "alice.txt").write_text(event_of())
+    (tmp_path / "Report.wer").write_bytes(report_wer())
+    saved = harness.run(tmp_path, "--json", "--redact", status=0).output
+    assert [group["count"] for group in harness.report("group", "-", stdin=saved)["groups"]] == [1]

@@ -61,3 +61,11 @@ def test_each_spelling_of_a_value(run, tmp_path, words):
 
 def test_verbose_has_two_names(run):
     assert run("in", "--verbose").output == run("in", "--all-threads").output != run("in").output
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("call", [["deps", EXAMPLES / "ferry"], ["deps", EXAMPLES / "ferry", "--verbose"],
+                                  ["code", "0xc000005"], ["where"]], ids=["deps", "verbose", "code", "where"])
+def test_a_check_replaces_its_own_earlier_report(tmp_path, call, form):
+    statuses = [harness.run(*call, "--format", form, "-o", tmp_path / "out").status for _ in range(2)]
+    assert statuses[0] == statuses[1] != 2

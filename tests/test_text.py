@@ -301,3 +301,11 @@ def test_a_debuggers_name_for_a_plug_in_is_the_same_module():
 def test_a_plug_ins_extension_stays_in_its_signature():
     text = "Faulting application name: a.exe\nFaulting module name: pricer.xll\nException code: 0xc0000005\n"
     assert analyze(text + "Fault offset: 0x00001040\n")["incidents"][0]["signature"] == "crash: pricer_xll+0x1040"
+
+
+@pytest.mark.parametrize("ending", ["The program '[4] a.exe' has exited with code -1073741819 (0xc0000005).",
+                                    "Process finished with exit code -1073741819 (0xC0000005)"])
+def test_an_exit_code_before_the_next_runs_crash_is_no_address(ending):
+    crash = "Unhandled exception at 0x00007FFB22340000 (m{}.dll) in a.exe: 0xC0000005: Access violation.\n"
+    incidents = analyze("".join(f"{crash.format(run)}{ending}\n" for run in range(10)))["incidents"]
+    assert [incident["fault"]["module"] for incident in incidents] == [f"m{run}.dll" for run in range(10)]

@@ -298,7 +298,8 @@ static struct entry lead_of(const struct entry *entry) {
 static void add_case(struct collection *collection, struct bucket *bucket, struct member member,
                      const struct entry *lead) {
     if (lead->saved->incident.link.record_count) {
-        uint64_t id = hash_word(identity_of(lead), hash_text(lead->index, lead->path));
+        /* Not by the lead's path, which each redacted report spells in its own way. */
+        uint64_t id = hash_text(lead->saved->incident.link.id, lead->signature.text);
         if (hash_map_lookup(&collection->cases, id, NULL, NULL))
             return;
         (void)hash_map_insert(&collection->cases, &collection->arena, id, bucket);

@@ -37,6 +37,9 @@ static const char *const later_titles[] = {".NET",
                                            "Details",
                                            "Each cause",
                                            "Each group",
+                                           "Errors",
+                                           "Errors in DLLs that no program here needs in order to start",
+                                           "Warnings",
                                            "Error handling that ran on top of it",
                                            "From the program to what stops it",
                                            "Less likely",
@@ -86,6 +89,9 @@ static const char *const headlines[] = {"* (*) will load*",
                                         "There is nothing to group: *",
                                         "There is only one failure. *",
                                         "No failure is recorded here. *",
+                                        "Of * programs and DLLs, *",
+                                        "No known code matches *",
+                                        "This machine's settings *",
                                         NULL};
 
 bool own_report_opens_json(struct slice bytes) {
@@ -176,6 +182,10 @@ static bool is_title(const char *line) {
     return ascii_is_upper(*line) && ascii_matches_any(line, titles);
 }
 
+static bool is_any_title(const char *line) {
+    return is_title(line) || ascii_matches_any(line, later_titles);
+}
+
 /* What follows the label, or NULL. */
 static const char *after_field(const char *line, const char *before) {
     if (!ascii_starts_with(line, before))
@@ -227,7 +237,7 @@ static bool is_rendered(struct slice text) {
     if (is_text_field(line) ||
         (is_known && (!*line || ascii_matches(line, "=== * ===") || ascii_matches(line, "--- * ---"))))
         return true;
-    return is_title(line) && take_line(&text, line) && ascii_starts_with(line, "  ");
+    return (is_known ? is_any_title : is_title)(line) && take_line(&text, line) && ascii_starts_with(line, "  ");
 }
 
 static enum own_report kind_of_text(struct slice text) {
@@ -247,10 +257,6 @@ enum own_report own_report_kind(struct slice bytes) {
     if (!start.size || slice_until_nul(start).size < start.size)
         return OWN_REPORT_NONE;
     return kind_of_text(slice_from(bytes, slice_starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0));
-}
-
-static bool is_any_title(const char *line) {
-    return is_title(line) || ascii_matches_any(line, later_titles);
 }
 
 static bool is_markdown_part(const char *line) {

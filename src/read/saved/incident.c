@@ -3,6 +3,8 @@
 
 #include "base/calendar.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_MODULES_SEARCHED = 4096,
     MOST_FRAMES = 4096, /* a report of ours keeps a few hundred of each stack */
@@ -269,6 +271,11 @@ static void read_caveats(struct json_scan *scan, struct caveats *caveats) {
 }
 
 /* Grouping needs only the record that leads. */
+static uint64_t read_case_id(struct json_scan *scan) {
+    const char *id = json_scan_text(scan);
+    return id ? strtoull(id, NULL, 16) : 0;
+}
+
 static void read_case_records(struct json_scan *scan, struct case_link *link) {
     struct case_record *lead = ARENA_NEW(scan->arena, struct case_record);
     EACH_ITEM(scan) {
@@ -379,6 +386,8 @@ static void read_part(struct json_scan *scan, struct slice key, struct saved_inc
         saved->is_signed = json_scan_number(scan).known;
     else if (JSON_KEY_IS(key, "fault"))
         read_fault(scan, &incident->fault);
+    else if (JSON_KEY_IS(key, "case"))
+        incident->link.id = read_case_id(scan);
     else if (JSON_KEY_IS(key, "case_records"))
         read_case_records(scan, &incident->link);
     else if (JSON_KEY_IS(key, "bugcheck"))

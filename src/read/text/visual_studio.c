@@ -79,6 +79,12 @@ static const char *find_subject(const char *words) {
     return program || !dot ? program : strstr(dot, ".dmp");
 }
 
+static bool starts_message(const char *line) {
+    const char *rest = line ? scan(strstr(line, "0x"), "%a", NULL) : NULL;
+    const char *colon = rest ? strstr(rest, ": ") : NULL;
+    return colon && find_subject(line) && find_subject(line) < colon;
+}
+
 /* Every language has the address, then the module in brackets, and ends with a colon and the description. Most have
  * the program between those, and a few start with it. */
 static bool read_exception(struct text *text) {
@@ -90,6 +96,9 @@ static bool read_exception(struct text *text) {
         return false;
     if (general_module(text_at(text, 0)).start == text_at(text, 0) &&
         general_frame_shape(text_at(text, 0)) == FRAME_STRONG)
+        return false;
+    /* No message goes on in a line that is one by itself: the number before that is an exit code or the like. */
+    if (starts_message(text_at(text, 1)) && !strstr(text_at(text, 0), ": "))
         return false;
     int count = message_lines(text);
     const char *whole = text_passage(text, 0, count);
