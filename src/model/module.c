@@ -113,7 +113,7 @@ void module_key(const char *name, char *key, size_t size) {
 }
 
 uint64_t module_name_hash(const char *name) {
-    char key[MODULE_KEY_SIZE];
+    char key[MODULE_KEY_SIZE] = "";
     (void)make_key(name, COUNT_OF(extensions), key, sizeof key);
     return hash_text(0, key);
 }

@@ -166,7 +166,10 @@ static bool is_json_log(struct slice bytes) {
             return true;
         follows_record = is_record;
     }
-    return starts_json(bytes);
+    /* An indented export can stand behind a fence or a comment. */
+    bool is_marked = slice_starts_with(bytes, "```") || slice_starts_with(bytes, "#") || slice_starts_with(bytes, "//");
+    const uint8_t *end = is_marked ? memchr(bytes.data, '\n', bytes.size) : NULL;
+    return starts_json(end ? slice_from(bytes, (size_t)(end - bytes.data)) : bytes);
 }
 
 /* Of other output between the records, or of a record that is cut short. The line on which a record fails can be the
