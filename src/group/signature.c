@@ -65,7 +65,7 @@ static const char *calls_text(struct arena *arena, const struct path *path) {
     bool telling = !(path->steps[0].meaning & NAME_HUB);
     for (size_t i = 0, length = chain_length(path, FRAMES_SIGNED); telling && i < length; i++) {
         const struct step *step = &path->steps[i];
-        telling = step->named;
+        telling = step->named && !arena->failed; /* or the label may lack its module */
         buffer_append_text(&text, i ? " < " : "");
         if (telling)
             buffer_append_text(&text, step->label + (*step->module ? strlen(step->module) + strlen("!") : 0));
