@@ -316,7 +316,8 @@ const char *knowledge_load(struct knowledge *knowledge, struct arena *arena, con
     yaml_reader_init(&loader.yaml, arena, name, yaml);
     read_file(&loader);
     const char *error = yaml_reader_finish(&loader.yaml);
-    if (!error && (arena->failed || !add_base(knowledge, &loader))) {
+    /* Without memory, a sound file can look wrong. */
+    if (loader.text.failed || knowledge->arena.failed || (!error && (arena->failed || !add_base(knowledge, &loader)))) {
         arena->failed = true;
         error = "out of memory";
     }

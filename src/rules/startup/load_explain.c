@@ -53,6 +53,8 @@ static void advise_dependency_check(struct explanation *it, const char *file, co
 }
 
 static void advise_loader_snaps(struct explanation *it) {
+    if (it->inspection)
+        return;
     advise(it, arena_printf(it->inquiry->arena, "gflags /i \"%s\" +sls", program_name(it)),
            "Have the loader name the file: turn on loader snaps, start the program under WinDbg or Visual Studio, "
            "and give inquest the debugger's output. Turn them off again with -sls.");
