@@ -1,6 +1,7 @@
 """Saved event logs: one incident for each failure, and nothing for the other records."""
 import functools
 import random
+import re
 
 import evtx_builder
 import harness
@@ -108,12 +109,17 @@ def long_log():
     return evtx_builder.build(*(failures(first) for first in range(0, 1500, 50)))
 
 
-# ASan's allocator, unlike glibc's, can stay locked in a child that one of several threads forks.
-@pytest.mark.slow
 def test_readers_in_several_threads_do_not_wait_for_each_other(tmp_path):
     for number in range(6):
         (tmp_path / f"{number}.evtx").write_bytes(long_log())
     assert len(harness.run(tmp_path, "--json", "--jobs", "6", timeout=60).reports) == 6
+
+
+def test_a_reader_that_waits_for_a_lock_is_replaced(tmp_path):
+    (tmp_path / "long.evtx").write_bytes(long_log())
+    said = harness.probe("stuck_reader", tmp_path / "long.evtx", 400, timeout=30).stdout
+    assert re.findall(r">service(\d+)<", said) == list(map(str, range(1500)))
+    assert said.endswith("whole, and one was stuck\n")
 
 
 @pytest.mark.parametrize("jobs", [1, 3])

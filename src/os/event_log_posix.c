@@ -2,8 +2,8 @@
  * processes with limits, which take turns at blocks of records. Each sends its records through a socket, ended by a
  * NUL. An empty message ends a block, and the last is the child's result.
  *
- * The caller may have threads, descriptors and signal handlers of its own. The child keeps none of them, and an alarm
- * ends it if it waits for a lock that another thread held at the fork. */
+ * The caller may have threads, descriptors and signal handlers of its own. The child keeps none of them. It may wait
+ * for a lock that another thread held at the fork; then a new child takes its place. */
 #include "os/event_log.h"
 
 #include "base/buffer.h"
@@ -19,6 +19,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -32,6 +33,8 @@ enum {
     BYTES_PER_SECOND = 1024 * 1024,
     BLOCK_RECORDS = 256,
     MOST_CHILDREN = 4,
+    MOST_REPLACEMENTS = 8, /* of one child; after them its alarm decides */
+    SILENT_MICROSECONDS = 500 * 1000,
     BYTES_PER_CHILD = 512 * 1024, /* less is not worth a start */
 };
 
@@ -110,8 +113,17 @@ static enum event_log_result read_records(libevtx_file_t *file, const struct eve
     return walk.damaged ? EVENT_LOG_DAMAGED : EVENT_LOG_WHOLE;
 }
 
-static bool send_message(void *pipe, const char *message) {
-    return fwrite(message, strlen(message) + 1, 1, pipe) == 1 && fflush(pipe) == 0;
+struct sender {
+    FILE *stream;
+    size_t already_sent; /* by the children that this one replaces */
+};
+
+static bool send_message(void *user, const char *message) {
+    struct sender *sender = user;
+    if (!sender->already_sent)
+        return fwrite(message, strlen(message) + 1, 1, sender->stream) == 1 && fflush(sender->stream) == 0;
+    sender->already_sent--;
+    return true;
 }
 
 /* The memory limit is on top of what the child has inherited, where the system tells that. */
@@ -159,43 +171,53 @@ static enum event_log_result read_copy(const struct event_log_visitor *visitor, 
                                                                        : EVENT_LOG_UNREADABLE;
 }
 
-static void run_child(int output, int copy, size_t size, struct event_log_visitor visitor, struct share share) {
-    bool has_both = dup2(output, CHILD_OUTPUT) == CHILD_OUTPUT && dup2(copy, CHILD_INPUT) == CHILD_INPUT;
+struct child {
+    const struct event_log_visitor *visitor;
+    int copy;
+    size_t log_size;
+    struct share share;
+    size_t received; /* messages */
+    size_t replacements;
+    pid_t id;   /* not above 0 if none runs */
+    int socket; /* -1 once it is closed */
+};
+
+static void run_child(const struct child *child, int output) {
+    bool has_both = dup2(output, CHILD_OUTPUT) == CHILD_OUTPUT && dup2(child->copy, CHILD_INPUT) == CHILD_INPUT;
     closefrom(CHILD_INPUT + 1);
-    set_limits(size);
-    FILE *stream = has_both ? fdopen(CHILD_OUTPUT, "w") : NULL;
-    if (stream) {
+    set_limits(child->log_size);
+    struct sender sender = {has_both ? fdopen(CHILD_OUTPUT, "w") : NULL, child->received};
+    if (sender.stream) {
+        struct event_log_visitor visitor = *child->visitor;
         visitor.take = send_message;
-        visitor.user = stream;
-        send_message(stream, (const char[]){(char)('0' + read_copy(&visitor, share)), '\0'});
+        visitor.user = &sender;
+        send_message(&sender, (const char[]){(char)('0' + read_copy(&visitor, child->share)), '\0'});
     }
     _exit(0);
 }
 
-struct child {
-    pid_t id;   /* not above 0 if none started */
-    int socket; /* -1 once it is closed */
-};
-
 /* Signals stay blocked in the child, so that no handler of the caller's runs there, not even for a crash. */
-static struct child start_child(int copy, size_t size, const struct event_log_visitor *visitor, struct share share) {
+static bool start_child(struct child *child) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return (struct child){.socket = -1};
+        return false;
     /* Room for a block, so that the child need not wait for its turn. */
     (void)setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){LONGEST_RECORD}, sizeof(int));
+    struct timeval silence = {.tv_usec = SILENT_MICROSECONDS};
+    (void)setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &silence, sizeof silence);
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t id = fork();
-    if (id == 0) {
+    child->id = fork();
+    if (child->id == 0) {
         close(ends[0]);
-        run_child(ends[1], copy, size, *visitor, share);
+        run_child(child, ends[1]);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
-    return (struct child){id, ends[0]};
+    child->socket = ends[0];
+    return child->id > 0;
 }
 
 /* This ends a child that has more to send. Closing alone would not, while another thread's fork holds a copy. */
@@ -207,21 +229,52 @@ static void hang_up(struct child *child) {
     child->socket = -1;
 }
 
-/* False at the end of the stream. A signal to the caller is not that. */
-static bool receive_message(int socket, struct buffer *message) {
+/* A child that is stuck would not notice the end of its socket. */
+static void end_child(struct child *child) {
+    hang_up(child);
+    /* These fail harmlessly if the caller reaps all its children itself. */
+    if (child->id > 0 && waitpid(child->id, NULL, WNOHANG) == 0 && kill(child->id, SIGKILL) == 0) {
+        while (waitpid(child->id, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    }
+    child->id = 0;
+}
+
+/* Whether the child has had no processor since `time`, which becomes its time now. */
+static bool has_stood_still(const struct child *child, struct timespec *time) {
+    struct timespec before = *time;
+    clockid_t clock;
+    return clock_getcpuclockid(child->id, &clock) == 0 && clock_gettime(clock, time) == 0 &&
+           time->tv_sec == before.tv_sec && time->tv_nsec == before.tv_nsec;
+}
+
+/* False at the end of the stream. A signal to the caller is not that. To replace a child that was only kept waiting by
+ * a busy machine costs nothing but time. */
+static bool receive_message(struct child *child, struct buffer *message) {
     char bytes[BUFSIZ];
+    struct timespec time = {.tv_sec = -1};
     for (message->size = 0; !message->failed;) {
-        ssize_t size = recv(socket, bytes, sizeof bytes, MSG_PEEK);
+        ssize_t size = recv(child->socket, bytes, sizeof bytes, MSG_PEEK);
         const char *end = size > 0 ? memchr(bytes, '\0', (size_t)size) : NULL;
         if (size > 0)
-            size = recv(socket, bytes, end ? (size_t)(end - bytes) + 1 : (size_t)size, 0);
-        if (size < 0 && errno == EINTR)
+            size = recv(child->socket, bytes, end ? (size_t)(end - bytes) + 1 : (size_t)size, 0);
+        int error = size < 0 ? errno : 0;
+        if (error == EAGAIN && child->replacements < MOST_REPLACEMENTS && has_stood_still(child, &time)) {
+            child->replacements++;
+            message->size = 0;
+            end_child(child);
+            if (!start_child(child))
+                return false;
+        }
+        if (error == EINTR || error == EAGAIN)
             continue;
         if (size <= 0)
             return false;
         buffer_append(message, bytes, (size_t)size);
-        if (!bytes[size - 1])
+        if (!bytes[size - 1]) {
+            child->received++;
             return !message->failed;
+        }
     }
     return false;
 }
@@ -232,7 +285,7 @@ static enum event_log_result receive(struct child *children, size_t count, const
     struct buffer buffer = {0};
     for (size_t turn = 0, open = count; open;) {
         struct child *child = &children[turn % count];
-        bool has_message = child->socket >= 0 && receive_message(child->socket, &buffer);
+        bool has_message = child->socket >= 0 && receive_message(child, &buffer);
         const char *message = has_message ? buffer.data : "";
         bool is_result = *message >= '0' && *message <= '0' + EVENT_LOG_UNSUPPORTED && !message[1];
         if (child->socket >= 0 && (is_result || !has_message)) {
@@ -261,17 +314,13 @@ enum event_log_result event_log_read(const char *path, struct slice bytes, const
         count++;
     bool have_started = true;
     for (size_t i = 0; i < count; i++) {
-        children[i] = start_child(copy, bytes.size, visitor, (struct share){i, count});
-        have_started &= children[i].id > 0;
+        children[i] = (struct child){visitor, copy, bytes.size, {i, count}, .socket = -1};
+        have_started &= start_child(&children[i]);
     }
-    close(copy);
     enum event_log_result result = have_started ? receive(children, count, visitor) : EVENT_LOG_UNSUPPORTED;
-    for (struct child *child = children; child < children + count; child++) {
-        hang_up(child);
-        /* It fails harmlessly if the caller reaps all its children itself. */
-        while (child->id > 0 && waitpid(child->id, NULL, 0) < 0 && errno == EINTR)
-            continue;
-    }
+    for (size_t i = 0; i < count; i++)
+        end_child(&children[i]);
+    close(copy);
     return result;
 }
 
