@@ -38,7 +38,7 @@ def templates() -> list[str]:
 def with_holes(line: str) -> str:
     report = json.loads(line)
     [incident] = report["incidents"]
-    report["input"]["path"] = "@path@"
+    del report["input"]["path"]
     incident |= {"time": "@time@", "uptime": "@uptime@"}
     incident["modules"][0] |= {"version": "@version@", "timestamp": "@timestamp@"}
     return json.dumps(report, separators=(",", ":")).replace('"@uptime@"', "@uptime@")
@@ -51,7 +51,7 @@ def lines() -> Iterator[str]:
     rng.shuffle(chosen)
     for number, line in enumerate(chosen):
         release = rng.randrange(RELEASES)
-        holes = {"path": f"incoming/{rng.getrandbits(128):032x}.dmp", "uptime": str(rng.randrange(20000)),
+        holes = {"uptime": str(rng.randrange(20000)),
                  "time": (START + datetime.timedelta(seconds=30 * number)).isoformat() + "Z",
                  "version": f"3.{release}.0.0", "timestamp": f"0x6600000{release}"}
         for name, value in holes.items():

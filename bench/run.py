@@ -322,21 +322,17 @@ def python_deps() -> Row:
                time < 0.1)
 
 
-def behind_copies(copies: int, command: Command) -> Command:
-    script = 'for copy in $(seq "$1"); do sed "s,incoming/,$copy/," "$2"; done | (shift 2; "$@")'
-    return ["sh", "-c", script, "sh", str(copies), inputs.saved_reports(), *command]
-
-
 def group_fleet(copies: int) -> tuple[float, float]:
     """Seconds and peak resident MiB for so many copies of the saved incidents.
 
-    Further copies would be counted once, and would not fit the file cache. So they get new paths in a pipe."""
+    Real copies would not fit the file cache, so they are links. Each counts, as the reports go by their file's name."""
     with tempfile.TemporaryDirectory() as folder:
-        saved, output = inputs.saved_reports(), Path(folder, "groups.json")
-        command = inquest("group", saved if copies == 1 else "-", "-o", output)
-        if copies > 1:
-            command = behind_copies(copies, command)
-        figures = sorted(seconds_and_resident(command) for _ in range(3 if copies == 1 else 1))
+        links, output = [Path(folder, f"{copy}.jsonl") for copy in range(copies)], Path(folder, "groups.json")
+        for link in links:
+            link.symlink_to(inputs.saved_reports())
+        output_of(["wc", "-l", links[0]])  # into the file cache
+        command = inquest("group", *links, "-o", output)
+        figures = sorted(seconds_and_resident(command) for _ in range(3))
         groups = json.loads(output.read_text())["groups"]
     require(sum(group["count"] for group in groups) == copies * fleet.INCIDENTS, command)
     require(sum(len(group["signatures"]) for group in groups) >= 0.99 * fleet.STACKS, command)
@@ -351,8 +347,8 @@ def group() -> Row:
 
 def group_tenfold() -> Row:
     time, memory = group_fleet(10)
-    return Row(f"group on {10 * fleet.INCIDENTS:,} saved incidents, from a pipe", time, memory, "15 s and 400 MiB",
-               time <= 15 and memory <= 400, "cat on that pipe,", seconds(behind_copies(10, ["cat"])))
+    return Row(f"group on {10 * fleet.INCIDENTS:,} saved incidents", time, memory, "15 s and 400 MiB",
+               time <= 15 and memory <= 400)
 
 
 def lab_drivers() -> Row:

@@ -157,6 +157,25 @@ def test_bad_inputs_are_listed_and_skipped(tmp_path):
     assert "Skipped (4)\n  - absent.dmp: " in harness.run("group", *names, cwd=tmp_path).stdout
 
 
+@pytest.mark.parametrize("through", ["file", "pipe"])
+def test_each_of_many_lines_counts_and_keeps_its_number(tmp_path, through):
+    """Frames that differ only near their ends must not be taken for each other."""
+    rng, lines, wanted = random.Random(0), [], {}
+    for number in range(1, 6001):
+        function = f"a_namespace::and_a_class_with_a_long_name::method{rng.choice('ABC')}"
+        report = json.loads(foreign(number, [f"app.exe!{function}"], padding="x" * rng.randrange(200)))
+        del report["input"]
+        line = json.dumps(report, separators=(",", ":"))
+        is_cut = number % 1000 == 999
+        lines.append(line[:90] if is_cut else line)
+        wanted.setdefault(None if is_cut else f"crash: app!{function}", set()).add(number)
+    (tmp_path / "many.jsonl").write_text("\n".join(lines))
+    source = {"stdin": "\n".join(lines)} if through == "pipe" else {}
+    report = harness.report("group", "-" if source else "many.jsonl", cwd=tmp_path, status=3, **source)
+    listed = {group["signature"]: group["members"] for group in report["groups"]} | {None: report["skipped"]}
+    assert {key: {int(one["path"].split(":")[1]) for one in them} for key, them in listed.items()} == wanted
+
+
 def test_an_earlier_report_in_the_folder_is_noticed(tmp_path):
     (tmp_path / "saved.jsonl").write_bytes(harness.run("--json", crash(tmp_path, 0)).output)
     (tmp_path / "groups.json").write_bytes(harness.run("group", "--json", tmp_path).output)

@@ -8,6 +8,7 @@ from c_tables import c_name, c_string
 
 HEADERS = ["group/names.h", "runtime/dotnet/dotnet.h", "runtime/python/python.h",
            "symbols/store_state.h", "tools/deps/loader/names.h", "tools/driver/routines.h"]
+WORD_SIZE = 24  # NAMES_WORD_SIZE
 
 
 def rows_of(path: Path) -> list[list[str]]:
@@ -19,13 +20,16 @@ def quoted(text: str) -> str:
 
 
 def function_words(rows: list[list[str]]) -> str:
-    text = ""
-    for kind in dict.fromkeys(row[0] for row in rows):
-        words = sorted(word for row in rows if row[0] == kind for word in row[1:])
-        name = kind.replace("-", "_")
-        text += (f"static const char {name}[][NAMES_WORD_SIZE] = {{{', '.join(map(quoted, words))}}};\n"
-                 f"const struct word_list names_{name}_words = {{{name}, {len(words)}}};\n")
-    return text
+    kinds: dict[str, list[str]] = {}
+    for kind, *listed in rows:
+        for word in listed:
+            kinds.setdefault(word, []).append(c_name("NAME_", kind))
+    words = sorted(kinds, key=len)
+    assert len(words[-1]) < WORD_SIZE, f"{words[-1]} is too long"
+    table = "".join(f"    {{{quoted(word)}, {' | '.join(kinds[word])}}},\n" for word in words)
+    starts = ", ".join(str(sum(len(word) < length for word in words)) for length in range(WORD_SIZE + 1))
+    return (f"const struct telling_word names_words[] = {{\n{table}}};\n"
+            f"const uint16_t names_words_shorter_than[{WORD_SIZE + 1}] = {{{starts}}};\n")
 
 
 def routine(name: str, role: str, words: str, *rest: str) -> str:

@@ -23,8 +23,8 @@ struct slot {
     struct arena arena;
     struct walk_step step;
     bool done;
-    bool gathered; /* it is a saved report, which the job has taken */
-    bool is_no_evidence;
+    size_t gathered; /* the saved reports that the job has taken */
+    bool gathered_evidence;
     inq_status status;
     struct result result;
 };
@@ -35,15 +35,16 @@ struct batch {
     void *user;
     bool alone;
 
-    struct monitor *monitor; /* guards the rest, but for a slot that a worker has taken */
+    struct monitor *walking; /* guards these, and is taken first */
     struct input_walk walk;
-    struct slot *slots; /* a ring */
-    size_t slot_count;
     size_t started;
-    size_t delivered;
     bool has_first_step;
-    bool walking; /* then the walk belongs to one worker */
     bool walked;
+
+    struct monitor *monitor; /* guards the rest, but for a slot that a worker has taken */
+    struct slot *slots;      /* a ring */
+    size_t slot_count;
+    size_t delivered;
     bool delivering;
     inq_status status;
 
@@ -74,6 +75,14 @@ static bool tell_of_examining(const struct batch *batch, const struct walk_step 
     return result == 0;
 }
 
+static inq_status gather(const struct batch *batch, struct slot *slot) {
+    for (size_t i = 0; i < slot->gathered; i++) {
+        struct input report = walk_step_take_saved(&slot->step, &slot->arena);
+        slot->gathered_evidence |= batch->job->take_saved(batch->user, &report);
+    }
+    return slot->arena.failed ? INQ_NO_MEMORY : INQ_OK;
+}
+
 static void analyze_step(const struct batch *batch, struct slot *slot) {
     struct walk_step *step = &slot->step;
     struct result *result = &slot->result;
@@ -87,21 +96,21 @@ static void analyze_step(const struct batch *batch, struct slot *slot) {
         step->problem = (struct note){"set-aside", "this file was set aside, because reading it failed or passed the "
                                                    "limit on time or memory"};
     step->input.is_among_many = !batch->alone;
-    slot->gathered = step->is_saved && job->take_saved && !step->problem.id && !slot->arena.failed;
+    slot->gathered = job->take_saved && !step->problem.id && !slot->arena.failed ? step->saved_count : 0;
     if (slot->arena.failed || step->error == FILE_NO_MEMORY)
         slot->status = INQ_NO_MEMORY;
     else if (step->kind != WALK_FOLDER_END && step->problem.id)
         slot->status = analyze_refusal(step->path, step->problem, &result->report);
     else if (slot->gathered)
-        slot->is_no_evidence = !job->take_saved(batch->user, &step->input);
-    else if (step->is_saved)
+        slot->status = gather(batch, slot);
+    else if (step->saved_count)
         slot->status = saved_show(batch->context, &step->input, &result->report);
     else if (step->kind != WALK_FOLDER_END)
         slot->status = examine(batch, &step->input, result);
     walk_step_unload(step);
     if (slot->status != INQ_NO_MEMORY)
         (void)tell_of_examining(batch, step, true);
-    if (step->kind == WALK_FOUND_FILE && !step->is_saved &&
+    if (step->kind == WALK_FOUND_FILE && !step->saved_count &&
         input_is_passed_over(job->wanted, step->path, inq_report_get(result->report, "/error/id")))
         result_clear(result);
 }
@@ -111,23 +120,23 @@ static bool has_result(const struct slot *slot) {
 }
 
 /* False if the user has had enough. */
-static bool show_progress(struct batch *batch, const char *path) {
+static bool show_progress(struct batch *batch, const struct slot *slot) {
     const inq_context *context = batch->context;
-    batch->gathered++;
+    batch->gathered += slot->gathered ? slot->gathered : 1;
     if (!context->grouping.tell || clock_milliseconds() < batch->next_progress)
         return true;
     batch->next_progress = clock_milliseconds() + PROGRESS_MILLISECONDS;
     batch->showed_progress = true;
-    return context->grouping.tell(context->grouping.user, path, batch->gathered, 0) == 0;
+    return context->grouping.tell(context->grouping.user, slot->step.path, batch->gathered, 0) == 0;
 }
 
 /* False if the user wants the file left alone. */
 static bool tell_of_reading(const struct batch *batch, struct slot *slot) {
     const struct listener *reading = &batch->context->reading;
     const char *path = slot->step.path;
-    if (!reading->tell || !(has_result(slot) || (slot->gathered && !slot->is_no_evidence)))
+    if (!reading->tell || !(has_result(slot) || slot->gathered_evidence))
         return true;
-    if (slot->step.is_saved)
+    if (slot->step.saved_count)
         path = arena_copy_n(&slot->arena, path, (size_t)(strrchr(path, ':') - path));
     return reading->tell(reading->user, path, 0, 0) == 0;
 }
@@ -142,11 +151,11 @@ static inq_status deliver(struct batch *batch, struct slot *slot) {
         slot->status = analyze_refusal(slot->step.path, empty, &slot->result.report);
     bool gave_any = has_result(slot) || slot->gathered;
     batch->folder_gave_report = slot->step.kind == WALK_FOUND_FILE && (batch->folder_gave_report || gave_any);
-    if (gave_any && batch->job->take_saved && !show_progress(batch, slot->step.path))
+    if (gave_any && batch->job->take_saved && !show_progress(batch, slot))
         return INQ_STOPPED;
     if (slot->status != INQ_OK && slot->status != INQ_BAD_INPUT)
         return slot->status;
-    slot->result.is_found = slot->step.kind == WALK_FOUND_FILE && !slot->step.is_saved;
+    slot->result.is_found = slot->step.kind == WALK_FOUND_FILE && !slot->step.saved_count;
     slot->result.is_alone = batch->alone;
     return has_result(slot) ? window_add(&batch->window, &slot->result) : INQ_OK;
 }
@@ -156,7 +165,8 @@ static void clear(struct slot *slot) {
     result_clear(&slot->result);
     arena_deinit(&slot->arena);
     slot->status = INQ_OK;
-    slot->gathered = slot->is_no_evidence = false;
+    slot->gathered = 0;
+    slot->gathered_evidence = false;
 }
 
 /* Called inside the monitor, which it leaves during each delivery so that the other workers go on. */
@@ -178,39 +188,39 @@ static void deliver_ready(struct batch *batch) {
     batch->delivering = false;
 }
 
-/* Called inside the monitor, which it leaves meanwhile: a step can wait for a pipe, or unpack a file. */
-static struct slot *take_step(struct batch *batch) {
-    struct slot *slot = &batch->slots[batch->started % batch->slot_count];
-    batch->walking = true;
-    monitor_leave(batch->monitor);
-    bool walked = !batch->has_first_step && !input_walk_next(&batch->walk, &slot->arena, &slot->step);
+/* False if the work has ended. */
+static bool wait_for_slot(struct batch *batch) {
     monitor_enter(batch->monitor);
-    batch->has_first_step = batch->walking = false;
-    batch->walked = walked;
-    batch->started += !walked;
-    monitor_wake_all(batch->monitor);
-    return walked ? NULL : slot;
+    while (batch->status == INQ_OK && batch->started - batch->delivered == batch->slot_count)
+        monitor_wait(batch->monitor);
+    bool goes_on = batch->status == INQ_OK;
+    monitor_leave(batch->monitor);
+    return goes_on;
+}
+
+/* NULL at the end. Deliveries go on meanwhile, as a step can wait for a pipe, or unpack a file. */
+static struct slot *take_step(struct batch *batch) {
+    monitor_enter(batch->walking);
+    struct slot *slot = &batch->slots[batch->started % batch->slot_count];
+    batch->walked = batch->walked || !wait_for_slot(batch) ||
+                    (!batch->has_first_step && !input_walk_next(&batch->walk, &slot->arena, &slot->step));
+    batch->has_first_step = false;
+    batch->started += !batch->walked;
+    slot = batch->walked ? NULL : slot;
+    monitor_leave(batch->walking);
+    return slot;
 }
 
 static void work(void *shared) {
     struct batch *batch = shared;
-    monitor_enter(batch->monitor);
-    while (batch->status == INQ_OK && !batch->walked) {
-        if (batch->walking || batch->started - batch->delivered == batch->slot_count) {
-            monitor_wait(batch->monitor);
-            continue;
-        }
-        struct slot *slot = take_step(batch);
-        if (!slot)
-            break;
-        monitor_leave(batch->monitor);
+    for (struct slot *slot; (slot = take_step(batch)) != NULL;) {
         if (!batch->context->cancelled)
             analyze_step(batch, slot);
         monitor_enter(batch->monitor);
         slot->done = true;
         deliver_ready(batch);
+        monitor_leave(batch->monitor);
     }
-    monitor_leave(batch->monitor);
 }
 
 /* Two dumps are never one failure. Without other records, none need be kept in memory for those that follow. */
@@ -282,12 +292,14 @@ inq_status batch_run(inq_context *context, const struct batch_job *job, struct b
                                      .searches_archives = job->analyze != NULL,
                                      .is_taken_whole = analyze_has_check,
                                      .searches_this_pc = job->analyze && context_setting(context, "this-pc"),
-                                     .finds_saved = job->take_saved != NULL};
+                                     .finds_saved = job->take_saved != NULL,
+                                     .joins_saved = job->take_saved && !context->examining.tell};
     size_t jobs = thread_job_count(context->jobs);
     batch.slot_count = jobs * REPORTS_WAITING_PER_JOB;
     batch.slots = calloc(batch.slot_count, sizeof *batch.slots);
     batch.monitor = monitor_create();
-    if (batch.slots && batch.monitor)
+    batch.walking = monitor_create();
+    if (batch.slots && batch.monitor && batch.walking)
         run(&batch, jobs);
     else
         batch.status = INQ_NO_MEMORY;
@@ -295,6 +307,7 @@ inq_status batch_run(inq_context *context, const struct batch_job *job, struct b
         clear(&batch.slots[i]);
     free(batch.slots);
     monitor_destroy(batch.monitor);
+    monitor_destroy(batch.walking);
     input_walk_deinit(&batch.walk);
     window_deinit(&batch.window);
     return batch.status;

@@ -6,10 +6,16 @@
 #include "api/saved.h"
 #include "group/foreign.h"
 
-static bool add_text(struct collection *collection, const char *name, struct slice text) {
+struct gathering {
+    struct collection *collection;
+    struct familiar *familiar;
+};
+
+static bool add_text(const struct gathering *gathering, const char *name, struct slice text) {
+    struct collection *collection = gathering->collection;
     struct arena scratch = {0};
     struct saved_report report;
-    bool is_whole = saved_read(&scratch, text, &report);
+    bool is_whole = saved_read(&scratch, gathering->familiar, text, &report);
     foreign_complete(&report);
     if (!is_whole && !scratch.failed)
         collection_skip(collection, name, saved_damaged);
@@ -23,11 +29,12 @@ static bool add_text(struct collection *collection, const char *name, struct sli
     return !report.is_grouping || report.incidents.count;
 }
 
-static bool add_saved(void *collection, const struct input *line) {
-    return add_text(collection, line->path, line->bytes);
+static bool add_saved(void *gathering, const struct input *line) {
+    return add_text(gathering, line->path, line->bytes);
 }
 
-static inq_status add_result(void *collection, struct result *result) {
+static inq_status add_result(void *gathering, struct result *result) {
+    struct collection *collection = ((const struct gathering *)gathering)->collection;
     const char *id = inq_report_get(result->report, "/error/id");
     if (result->analysis)
         collection_add_evidence(collection, &result->analysis->evidence, &result->analysis->diagnosis);
@@ -43,7 +50,7 @@ void group_reports(struct document *document, json_t *parent, const json_t *cons
     for (size_t i = 0; i < count && !collection.arena.failed; i++) {
         struct page page = {0};
         print_json(&page, reports[i]);
-        add_text(&collection, "-", slice_make(page.text.data, page.text.size));
+        add_text(&(struct gathering){&collection, NULL}, "-", slice_make(page.text.data, page.text.size));
         collection.arena.failed |= page.text.failed;
         page_deinit(&page);
     }
@@ -75,7 +82,11 @@ static inq_status group(inq_context *context, struct batch_inputs inputs, inq_re
     *report = NULL;
     static const struct batch_job job = {.analyze = analyze_for_grouping, .take_saved = add_saved};
     struct roster *roster = roster_create();
-    inq_status status = roster ? batch_run(context, &job, inputs, add_result, &roster->collection) : INQ_NO_MEMORY;
+    if (!roster)
+        return INQ_NO_MEMORY;
+    struct gathering gathering = {&roster->collection, familiar_create()};
+    inq_status status = batch_run(context, &job, inputs, add_result, &gathering);
+    familiar_destroy(gathering.familiar);
     if (status == INQ_OK)
         return report_note_symbol_path(context, finish(roster, report), report);
     roster_destroy(roster);

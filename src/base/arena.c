@@ -125,6 +125,17 @@ const char *arena_copy_n(struct arena *arena, const char *text, size_t length) {
     return copy;
 }
 
+const char *arena_join(struct arena *arena, const char *left, const char *middle, const char *right) {
+    size_t sizes[] = {strlen(left), strlen(middle), strlen(right) + 1};
+    char *text = reserve(arena, sizes[0] + sizes[1] + sizes[2]);
+    if (!text)
+        return "";
+    memcpy(text, left, sizes[0]);
+    memcpy(text + sizes[0], middle, sizes[1]);
+    memcpy(text + sizes[0] + sizes[1], right, sizes[2]);
+    return text;
+}
+
 const char *arena_printf(struct arena *arena, const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);

@@ -35,6 +35,7 @@ void *arena_alloc_array(struct arena *arena, size_t count, size_t element_size);
 /* These never return NULL: without memory they give "" and set `failed`. */
 const char *arena_copy(struct arena *arena, const char *text);
 const char *arena_copy_n(struct arena *arena, const char *text, size_t length);
+const char *arena_join(struct arena *arena, const char *left, const char *middle, const char *right);
 const char *arena_printf(struct arena *arena, const char *pattern, ...) PRINTF_LIKE(2, 3);
 const char *arena_vprintf(struct arena *arena, const char *pattern, va_list arguments) PRINTF_LIKE(2, 0);
 

@@ -27,9 +27,10 @@ static inline uint8_t peek(struct json_scan *scan) {
 }
 
 static inline bool accept(struct json_scan *scan, char wanted) {
-    bool found = peek(scan) == (uint8_t)wanted;
-    scan->at += found;
-    return found;
+    if (peek(scan) != (uint8_t)wanted)
+        return false;
+    scan->at++;
+    return true;
 }
 
 /* Most strings are so short that a call to memchr costs more than the search. */
@@ -73,11 +74,10 @@ struct marks {
 
 static inline void add_marks(struct marks *marks, const uint8_t *block, size_t offset) {
     struct lanes bytes = lanes_load(block + offset);
-    struct lanes braces = lanes_or(lanes_equal(bytes, '{'), lanes_equal(bytes, '}'));
+    struct lanes folded = lanes_or(bytes, lanes_all('{' - '['));
     marks->quotes |= lanes_bits(lanes_equal(bytes, '"')) << offset;
     marks->backslashes |= lanes_bits(lanes_equal(bytes, '\\')) << offset;
-    marks->brackets |= lanes_bits(lanes_or(braces, lanes_or(lanes_equal(bytes, '['), lanes_equal(bytes, ']'))))
-                       << offset;
+    marks->brackets |= lanes_bits(lanes_or(lanes_equal(folded, '{'), lanes_equal(folded, '}'))) << offset;
 }
 
 static inline struct marks marks_of(const uint8_t *block) {

@@ -29,6 +29,16 @@ bool json_scan_item(struct json_scan *scan);
 
 #define JSON_KEY_IS(key, literal) ((key).size == sizeof(literal) - 1 && memcmp((key).data, literal, (key).size) == 0)
 
+/* Passes over exactly this text if it comes next: a short cut to a member's value, as in ,"name": */
+#define JSON_SCAN_PASS(scan, literal) json_scan_pass((scan), (literal), sizeof(literal) - 1)
+
+static inline bool json_scan_pass(struct json_scan *scan, const char *text, size_t size) {
+    if (scan->text.size - scan->at < size || memcmp(scan->text.data + scan->at, text, size) != 0)
+        return false;
+    scan->at += size;
+    return true;
+}
+
 /* A string in the arena, without any \u0000; or NULL. */
 const char *json_scan_text(struct json_scan *scan);
 

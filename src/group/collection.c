@@ -38,15 +38,24 @@ void collection_deinit(struct collection *collection) {
     arena_deinit(&collection->arena);
 }
 
+static void add_line(struct buffer *key, const char *text, size_t length) {
+    char *room = buffer_extend(key, length + 1);
+    if (room) {
+        memcpy(room, text, length);
+        room[length] = '\n';
+    }
+}
+
 static void add_text(struct buffer *key, const char *text) {
-    buffer_append_text(key, text ? text : "");
-    buffer_append_char(key, '\n');
+    add_line(key, text ? text : "", text ? strlen(text) : 0);
 }
 
 static void add_number(struct buffer *key, uint64_t number) {
+    char digits[2 * sizeof number];
+    size_t length = 0;
     for (; number; number >>= 4)
-        buffer_append_char(key, "0123456789abcdef"[number & 0xF]);
-    buffer_append_char(key, '\n');
+        digits[length++] = "0123456789abcdef"[number & 0xF];
+    add_line(key, digits, length);
 }
 
 static const char *variant_key(struct arena *scratch, const struct signature *signature) {

@@ -137,7 +137,7 @@ static const struct census *commonest_program(struct arena *scratch, const struc
     struct hash_map programs = {0};
     const struct census *best = NULL;
     for (size_t i = 0; i < group->member_count; i++) {
-        const struct member *member = group->members[i];
+        const struct member *member = group_next_member(group, i);
         struct census *census =
             member->modules ? hash_map_get(&programs, scratch, program_of(member), sizeof *census) : NULL;
         if (census)
@@ -203,7 +203,7 @@ void groups_find_correlations(struct arena *arena, struct grouping *grouping) {
         const struct group *group = &grouping->groups.items[i];
         size_t lists_before = population.all.lists;
         for (size_t j = 0; j < group->member_count; j++) {
-            const struct member *member = group->members[j];
+            const struct member *member = group_next_member(group, j);
             struct census *program = member->modules ? hash_map_get(&population.programs, &population.arena,
                                                                     program_of(member), sizeof *program)
                                                      : NULL;

@@ -18,11 +18,6 @@ void foreign_complete(struct saved_report *report) {
         struct incident *incident = &report->incidents.items[i]->incident;
         if (!report->incidents.items[i]->is_signed)
             complete(incident);
-        for (size_t j = 0; j < incident->threads.count; j++)
-            knowledge_give_roles(&incident->threads.items[j].stack);
-        knowledge_give_roles(&incident->stack);
-        knowledge_give_roles(&incident->thrown.stack);
-        knowledge_give_roles(&report->incidents.items[i]->close.stack);
         attribute_owners(incident);
     }
 }

@@ -15,6 +15,16 @@ struct finding *group_add_finding(struct arena *arena, struct group *group, cons
     return finding;
 }
 
+const struct member *group_next_member(const struct group *group, size_t index) {
+    const size_t ahead = 8;
+    if (index + 2 * ahead < group->member_count) {
+        PREFETCH(group->members[index + 2 * ahead]);
+        PREFETCH(&group->members[index + 2 * ahead]->modules);
+        PREFETCH(group->members[index + ahead]->path);
+    }
+    return group->members[index];
+}
+
 bool group_is_weak(const struct group *group) {
     return group->count > 1 && group->buckets.items[0]->weak;
 }

@@ -52,6 +52,9 @@ void groups_find(struct collection *collection, struct grouping *grouping);
 /* Whether its members may well be several bugs. */
 bool group_is_weak(const struct group *group);
 
+/* `members[index]`, for a loop over them all: they lie far apart in memory, so this asks for the next ones early. */
+const struct member *group_next_member(const struct group *group, size_t index);
+
 /* Adds a finding after the first, and before those that matter less. NULL without memory. */
 struct finding *group_add_finding(struct arena *arena, struct group *group, const char *id, enum severity severity,
                                   const char *summary);

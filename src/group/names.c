@@ -1,7 +1,7 @@
 #include "group/names.h"
 
 #include "base/ascii.h"
-#include "base/bisect.h"
+#include "base/lanes.h"
 
 #include <string.h>
 
@@ -78,15 +78,35 @@ static size_t numbering_at(const char *text) {
     return 0;
 }
 
-/* A short cut for most of any name: a letter that starts neither a numbering nor a filler. */
-static bool is_plain(const char *text) {
+static bool has_pair(struct lanes here, struct lanes next, const char pair[2]) {
+    return lanes_bits(lanes_equal(here, pair[0])) & lanes_bits(lanes_equal(next, pair[1]));
+}
+
+/* A short cut for most names: they have only letters, digits, colons and underscores, and no pair of a numbering. */
+static bool is_plain(const char *name, size_t length) {
+    char padded[NAME_SIZE + LANE_COUNT];
+    memset((char *)memcpy(padded, name, length) + length, 'a', LANE_COUNT + 1);
+    for (size_t i = 0; i < length; i += LANE_COUNT) {
+        struct lanes here = lanes_load(padded + i);
+        struct lanes next = lanes_load(padded + i + 1);
+        struct lanes letters = lanes_or(lanes_within(here, 'a', 'z'), lanes_within(here, 'A', 'Z'));
+        struct lanes plain = lanes_or(letters, lanes_or(lanes_within(here, '0', ':'), lanes_equal(here, '_')));
+        if (lanes_bits(plain) != UINT16_MAX || has_pair(here, next, ":h") || has_pair(here, next, "__") ||
+            has_pair(here, next, "yC"))
+            return false;
+    }
+    return true;
+}
+
+/* And for most of the others. */
+static bool is_plain_letter(const char *text) {
     return ascii_is_letter(*text) && *text != 'D' && text[1] != '_';
 }
 
 /* How much at the start of `text` is a numbering, or is spelled in several ways and says nothing. */
 static size_t filler_at(const char *text) {
     static const char *const fillers[] = {"`anonymous namespace'::", "(anonymous namespace)::", "{anonymous}::"};
-    if (is_plain(text))
+    if (is_plain_letter(text))
         return 0;
     for (size_t i = 0; i < COUNT_OF(fillers); i++)
         if (starts(text, fillers[i]))
@@ -99,8 +119,11 @@ const char *names_function(struct arena *arena, const char *function) {
     size_t length = 0;
     size_t depth = 0;
     const char *at = function + strspn(function, "_@");
+    size_t whole = strlen(at);
+    if (whole && whole < sizeof name && is_plain(at, whole))
+        return at;
     while (*at && length + 1 < sizeof name) {
-        if (!depth && is_plain(at)) {
+        if (!depth && is_plain_letter(at)) {
             name[length++] = *at++;
             name[length] = '\0';
             continue;
@@ -132,12 +155,11 @@ const char *names_function(struct arena *arena, const char *function) {
     return length ? arena_copy_n(arena, name, length) : function;
 }
 
-/* "Window::OnWndMsg" gives "on_wnd_msg". */
-static void last_part_in_words(const char *function, char words[2 * NAME_SIZE]) {
-    const char *part = function;
-    for (const char *at = function; *at; at++)
-        if ((*at == ':' || *at == '.') && at[1])
-            part = at + 1;
+/* "Window::OnWndMsg" gives "on_wnd_msg". Returns the length. */
+static size_t last_part_in_words(const char *function, char words[2 * NAME_SIZE]) {
+    const char *part = function + strlen(function);
+    for (part -= part > function; part > function && part[-1] != ':' && part[-1] != '.';)
+        part--;
     size_t length = 0;
     for (size_t i = 0; part[i] && i + 1 < NAME_SIZE; i++) {
         if (!ascii_is_letter(part[i]))
@@ -148,37 +170,31 @@ static void last_part_in_words(const char *function, char words[2 * NAME_SIZE]) 
             words[length++] = '_';
         words[length++] = ascii_lower(part[i]);
     }
-    words[length] = '\0';
+    return length;
 }
 
-static int compare_word(const char *listed, const char *word, size_t length) {
-    return *listed != *word ? (unsigned char)*listed - (unsigned char)*word : strncmp(listed, word, length);
-}
-
-static bool is_listed(struct word_list list, const char *word, size_t length) {
-    if (!length || length >= NAMES_WORD_SIZE)
-        return false;
-    size_t at = 0;
-    BISECT(at, list.count, compare_word(list.words[at], word, length) < 0);
-    return at < list.count && !compare_word(list.words[at], word, length) && !list.words[at][length];
+static unsigned meaning_of_word(const char *word, size_t length) {
+    if (length >= NAMES_WORD_SIZE)
+        return 0;
+    for (size_t i = names_words_shorter_than[length]; i < names_words_shorter_than[length + 1]; i++)
+        if (*names_words[i].text == *word && memcmp(names_words[i].text, word, length) == 0)
+            return names_words[i].meaning;
+    return 0;
 }
 
 unsigned names_meaning(const char *function) {
     char words[2 * NAME_SIZE];
-    last_part_in_words(function, words);
-    unsigned meaning = is_listed(names_hub_alone_words, words, strlen(words)) ? NAME_HUB : 0;
-    if (strchr(function, '.') && is_listed(names_framework_words, function, strcspn(function, ".") + 1))
-        meaning |= NAME_FRAMEWORK;
-    for (const char *word = words; *word;) {
-        size_t single = strcspn(word, "_");
-        size_t pair = word[single] ? single + 1 + strcspn(word + single + 1, "_") : 0;
-        if (is_listed(names_hub_words, word, single) || is_listed(names_hub_words, word, pair))
-            meaning |= NAME_HUB;
-        if (is_listed(names_helper_words, word, single) || is_listed(names_helper_words, word, pair))
-            meaning |= NAME_HELPER;
-        if (is_listed(names_reporter_words, word, single))
-            meaning |= NAME_REPORTER;
-        word += single + (word[single] != '\0');
+    size_t length = last_part_in_words(function, words);
+    unsigned meaning = meaning_of_word(words, length) & NAME_HUB_ALONE ? NAME_HUB : 0;
+    const char *dot = strchr(function, '.');
+    if (dot)
+        meaning |= meaning_of_word(function, (size_t)(dot - function) + 1) & NAME_FRAMEWORK;
+    for (size_t before = 0, start = 0, end = 0; start < length; before = start, start = ++end) {
+        while (end < length && words[end] != '_')
+            end++;
+        meaning |= meaning_of_word(words + start, end - start) & (NAME_HUB | NAME_HELPER | NAME_REPORTER);
+        if (start)
+            meaning |= meaning_of_word(words + before, end - before) & (NAME_HUB | NAME_HELPER);
     }
     return meaning;
 }

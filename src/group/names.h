@@ -11,10 +11,11 @@ const char *names_module(struct arena *arena, const struct module *module);
 const char *names_function(struct arena *arena, const char *function);
 
 enum {
-    NAME_HUB = 1,       /* main, a message loop or a dispatcher */
-    NAME_HELPER = 2,    /* the program's own memcpy or free */
-    NAME_REPORTER = 4,  /* its own abort or throw */
-    NAME_FRAMEWORK = 8, /* part of .NET or Java */
+    NAME_HUB = 1,        /* main, a message loop or a dispatcher */
+    NAME_HELPER = 2,     /* the program's own memcpy or free */
+    NAME_REPORTER = 4,   /* its own abort or throw */
+    NAME_FRAMEWORK = 8,  /* part of .NET or Java */
+    NAME_HUB_ALONE = 16, /* only of words: a hub if the name's last part has no other */
 };
 
 /* Of a name from names_function. */
@@ -24,16 +25,13 @@ enum {
     NAMES_WORD_SIZE = 24
 };
 
-struct word_list {
-    const char (*words)[NAMES_WORD_SIZE]; /* sorted */
-    size_t count;
+struct telling_word {
+    char text[NAMES_WORD_SIZE];
+    unsigned meaning;
 };
 
-/* Made by the build from data/function-words.txt. */
-extern const struct word_list names_hub_words;
-extern const struct word_list names_hub_alone_words;
-extern const struct word_list names_helper_words;
-extern const struct word_list names_reporter_words;
-extern const struct word_list names_framework_words;
+/* Made by the build from data/function-words.txt. The shortest come first. */
+extern const struct telling_word names_words[];
+extern const uint16_t names_words_shorter_than[NAMES_WORD_SIZE + 1];
 
 #endif

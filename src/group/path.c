@@ -26,9 +26,17 @@ const char *path_place(struct arena *arena, const struct module *module, struct 
                                   : NULL;
 }
 
+/* Most frames are in the module of the one before. Start with zeroes. */
+struct last_module {
+    const struct module *module;
+    const char *name;
+};
+
 /* Managed code goes without its module, which only some tools name. */
-static struct step step_of(struct arena *arena, const struct frame *frame) {
-    struct step step = {.module = frame->module && !frame_is_managed(frame) ? names_module(arena, frame->module) : "",
+static struct step step_of(struct arena *arena, const struct frame *frame, struct last_module *last) {
+    if (frame->module && frame->module != last->module)
+        *last = (struct last_module){frame->module, names_module(arena, frame->module)};
+    struct step step = {.module = frame->module && !frame_is_managed(frame) ? last->name : "",
                         .named = frame_is_named(frame),
                         .scanned = frame->trust == TRUST_SCAN};
     step.site = frame->offset.known ? frame->offset.value : frame->function_offset.value;
@@ -37,7 +45,7 @@ static struct step step_of(struct arena *arena, const struct frame *frame) {
     if (frame->function) {
         const char *function = names_function(
             arena, frame->runtime == RUNTIME_DOTNET ? demangle_dotnet(arena, frame->function) : frame->function);
-        step.key = *step.module ? arena_printf(arena, "%s!%s", step.module, function) : function;
+        step.key = *step.module ? arena_join(arena, step.module, "!", function) : function;
         if (!step.named && frame->function_offset.known)
             step.key = arena_printf(arena, "%s+0x%" PRIx64, step.key, frame->function_offset.value);
         if (step.named || frame->function_offset.value <= FARTHEST_BELIEVED_EXPORT)
@@ -66,6 +74,7 @@ static bool is_passing_hook(const struct frame *frame, size_t depth, const struc
 }
 
 static void find_own(struct arena *arena, const struct stack *stack, const struct module *culprit, struct path *path) {
+    struct last_module last = {0};
     bool is_hosted = false;
     for (size_t depth = 0; depth < readable(stack); depth++)
         is_hosted |= frame_is_managed(&stack->frames.items[depth]) && stack->frames.items[depth].unit;
@@ -88,19 +97,20 @@ static void find_own(struct arena *arena, const struct stack *stack, const struc
             path->roles |= path->count ? 0 : roles;
             continue;
         }
-        struct step step = step_of(arena, frame);
+        struct step step = step_of(arena, frame, &last);
         if (!(step.meaning & NAME_FRAMEWORK))
             add_once(path, step, depth);
     }
 }
 
 static void find_system(struct arena *arena, const struct stack *stack, struct path *path) {
+    struct last_module last = {0};
     path->in_system = true;
     for (size_t depth = 0; depth < readable(stack) && path->count < PATH_LONGEST; depth++) {
         const struct frame *frame = &stack->frames.items[depth];
         if ((frame->module || frame->function) && !(frame->roles & reporting_roles) &&
             !(path->count && frame->trust == TRUST_SCAN))
-            add_once(path, step_of(arena, frame), depth);
+            add_once(path, step_of(arena, frame, &last), depth);
     }
 }
 
@@ -120,6 +130,7 @@ void path_find_cycle(struct arena *arena, const struct stack *stack, struct path
     *path = (struct path){0};
     const struct frame *frames = stack->frames.items;
     size_t times[PATH_FRAMES_READ] = {0};
+    struct last_module last = {0};
     size_t most = 0;
     stack_tally(stack, readable(stack), frames_same_function, times);
     for (size_t depth = 0; depth < readable(stack); depth++)
@@ -131,7 +142,7 @@ void path_find_cycle(struct arena *arena, const struct stack *stack, struct path
         for (size_t depth = 0; depth < readable(stack); depth++)
             if (times[depth] > 1 && times[depth] * RAREST_IN_CYCLE >= most &&
                 (path->in_system || !(frames[depth].owner == CODE_OWNER_SYSTEM || (frames[depth].roles & ROLE_HELPER))))
-                steps[count++] = step_of(arena, &frames[depth]);
+                steps[count++] = step_of(arena, &frames[depth], &last);
     }
     if (count)
         qsort(steps, count, sizeof *steps, compare_steps);

@@ -228,20 +228,34 @@ static bool step_in_folder(struct input_walk *walk, struct walk_level *level, st
     return step->problem.id || arena->failed;
 }
 
-static bool step_in_saved(struct walk_level *level, struct arena *arena, struct walk_step *step) {
+static bool step_in_saved(struct walk_level *level, bool joins, struct arena *arena, struct walk_step *step) {
     struct saved_line line;
     do {
-        if (!saved_lines_next(level->saved, arena, &line))
+        if (!saved_lines_next(level->saved, arena, joins && !level->hides_reports, &line))
             return false;
     } while (line.is_report && level->hides_reports && !line.error);
     step->path = arena_printf(arena, "%s:%zu", level->path, line.number);
-    step->is_saved = line.is_report;
+    step->line = line.number;
+    step->saved_count = line.is_report ? line.count : 0;
+    step->view = line.view;
     step->input.bytes = line.text;
     if (line.error)
         fail_step(step, line.error);
     if (line.error == FILE_TOO_LARGE)
         step->problem = endless_line;
     return true;
+}
+
+struct input walk_step_take_saved(struct walk_step *step, struct arena *arena) {
+    struct input report = step->input;
+    const uint8_t *end = step->view.on_heap ? memchr(report.bytes.data, '\n', report.bytes.size) : NULL;
+    if (end) {
+        report.bytes.size = (size_t)(end - report.bytes.data) + 1;
+        report.path =
+            arena_printf(arena, "%.*s:%zu", (int)(strrchr(step->path, ':') - step->path), step->path, step->line++);
+    }
+    step->input.bytes = slice_from(step->input.bytes, report.bytes.size);
+    return report;
 }
 
 static bool names_a_program(const struct archive *archive) {
@@ -255,7 +269,7 @@ static bool names_a_program(const struct archive *archive) {
 static bool step_in_level(struct input_walk *walk, struct arena *arena, struct walk_step *step) {
     struct walk_level *level = &walk->levels[walk->depth - 1];
     *step = (struct walk_step){.kind = WALK_FOUND_FILE};
-    if (level->saved && step_in_saved(level, arena, step))
+    if (level->saved && step_in_saved(level, walk->joins_saved, arena, step))
         return true;
     if (level->bundle && level->next <= level->bundle->archive.members.count)
         return step_in_archive(walk, level, arena, step);

@@ -22,16 +22,17 @@ struct walk_step {
     enum file_error error; /* where `path` could not be listed or opened */
     struct note problem;   /* the same in words, or what is wrong in an archive */
     struct input input;    /* once it is loaded */
-    bool is_saved;         /* the input is one report of saved --json output, and `path` ends in its line's number */
+    size_t saved_count;    /* of reports of saved --json output in the input; `path` ends in the first's line number */
 
     /* Private. */
     struct file_view view;
     bool is_unopened;
     bool is_packed; /* `member` of the input's bundle has yet to be unpacked */
     size_t member;
+    size_t line;
 };
 
-/* Set the first eight, and leave the rest zero. */
+/* Set the first nine, and leave the rest zero. */
 struct input_walk {
     const char *const *paths;
     size_t path_count;
@@ -41,6 +42,7 @@ struct input_walk {
     bool (*is_taken_whole)(struct slice bytes); /* of an archive that is an input itself; may be NULL */
     bool searches_this_pc;                      /* after the paths */
     bool finds_saved; /* saved reports count in folders and archives too, not only where they are named */
+    bool joins_saved; /* a step may hold several */
 
     size_t depth;
     struct walk_level {
@@ -64,6 +66,9 @@ bool input_walk_next(struct input_walk *walk, struct arena *arena, struct walk_s
 
 /* Opens or unpacks the input, which any thread can do while the walk goes on. */
 void walk_step_load(struct walk_step *step);
+
+/* Takes the next of its saved reports out of the step. */
+struct input walk_step_take_saved(struct walk_step *step, struct arena *arena);
 
 /* Lets go of the bytes. The kind, the path and the problem stay. Each step of a walk that searches archives needs it.
  */

@@ -10,11 +10,13 @@
 
 enum {
     PIECE_SIZE = 64 * 1024, /* little, as the other workers wait for it */
-    LONGEST_PREFIX = 256,   /* that a logger puts before a line */
+    RUN_SIZE = 256 * 1024,
+    LONGEST_PREFIX = 256, /* that a logger puts before a line */
     LONGEST_REPORT = 256 * 1024 * 1024,
 };
 
 static const char white_space[] = " \t\r\n";
+static const char report_start[] = "{\"schema\":";
 static const char utf8_mark[] = "\xEF\xBB\xBF";
 static const char utf16_mark[] = "\xFF\xFE";
 
@@ -187,7 +189,7 @@ static bool find_json(struct saved_lines *lines, size_t start, size_t *at) {
         return true;
     for (int found = 0; *at < start + LONGEST_PREFIX && (found = character_at(lines, *at)) >= 0 && found != '\n';
          *at += lines->unit)
-        if (found == '{' && spells(lines, *at, "{\"schema\":"))
+        if (found == '{' && spells(lines, *at, report_start))
             return true;
     return false;
 }
@@ -260,11 +262,38 @@ static bool pass_to_report(struct saved_lines *lines) {
     }
 }
 
-bool saved_lines_next(struct saved_lines *lines, struct arena *arena, struct saved_line *line) {
+/* Hands over the buffer, if it starts with several reports of ours. */
+static bool take_run(struct saved_lines *lines, struct saved_line *line) {
+    if (lines->unread.size >= PIECE_SIZE || lines->unit != 1 || lines->is_in_array || !lines->has_stream)
+        return false;
+    read_at_least(lines, RUN_SIZE);
+    struct slice rest = lines->unread;
+    size_t count = 0;
+    for (const uint8_t *end; slice_starts_with(rest, report_start) && (end = memchr(rest.data, '\n', rest.size));
+         count++)
+        rest = slice_from(rest, (size_t)(end - rest.data) + 1);
+    if (count < 2 || error_of(lines))
+        return false;
+    line->text = slice_part(lines->unread, 0, lines->unread.size - rest.size);
+    line->view = (struct file_view){.bytes = slice_make(lines->held.data, lines->held.size), .on_heap = true};
+    line->count = count;
+    line->is_report = true;
+    lines->number += count;
+    lines->held = (struct buffer){0};
+    (void)buffer_extend(&lines->held, RUN_SIZE + PIECE_SIZE);
+    buffer_truncate(&lines->held, 0);
+    buffer_append(&lines->held, rest.data, rest.size);
+    lines->unread = slice_make(lines->held.data, lines->held.size);
+    return true;
+}
+
+bool saved_lines_next(struct saved_lines *lines, struct arena *arena, bool takes_runs, struct saved_line *line) {
     if (lines->ended)
         return false;
     bool is_report = pass_to_report(lines);
-    *line = (struct saved_line){.number = lines->number + 1};
+    *line = (struct saved_line){.number = lines->number + 1, .count = 1};
+    if (takes_runs && is_report && take_run(lines, line))
+        return true;
     size_t end = (lines->is_in_array ? end_of_element : is_report ? end_of_report : end_of_text)(lines);
     line->is_report = is_report || ends_like_report(lines, end);
     struct slice text = slice_part(lines->unread, 0, end);

@@ -21,13 +21,16 @@ struct saved_lines *saved_lines_open(const char *path, struct file_view view);
 void saved_lines_close(struct saved_lines *lines);
 
 struct saved_line {
-    struct slice text; /* UTF-8, in the arena */
-    size_t number;     /* of its first line */
-    bool is_report;    /* or else the lines up to the next one */
+    struct slice text;     /* UTF-8, in the arena or the view */
+    struct file_view view; /* to be closed */
+    size_t count;          /* 1, or the lines of a run */
+    size_t number;         /* of its first line */
+    bool is_report;        /* or else the lines up to the next one */
     enum file_error error;
 };
 
-/* False at the end. */
-bool saved_lines_next(struct saved_lines *lines, struct arena *arena, struct saved_line *line);
+/* False at the end. A run is many reports, each on a line; it saves copying them, and most of the waiting for a turn.
+ */
+bool saved_lines_next(struct saved_lines *lines, struct arena *arena, bool takes_runs, struct saved_line *line);
 
 #endif

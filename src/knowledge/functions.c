@@ -101,10 +101,18 @@ enum {
     REPEATS_SOUGHT = 4,
 };
 
+static bool name_is_believed(const struct frame *frame) {
+    return frame->function && !(frame->doubtful && frame->function_offset.value > FARTHEST_BELIEVED_EXPORT);
+}
+
+role_set knowledge_frame_roles(const struct frame *frame) {
+    return name_is_believed(frame) ? knowledge_function_roles(frame->function) : 0;
+}
+
 /* A recursion repeats a few names thousands of times. */
 static role_set roles_at(const struct frame *frames, size_t depth) {
     const struct frame *frame = &frames[depth];
-    if (!frame->function || (frame->doubtful && frame->function_offset.value > FARTHEST_BELIEVED_EXPORT))
+    if (!name_is_believed(frame))
         return 0;
     for (size_t back = 1; back <= depth && back <= REPEATS_SOUGHT; back++) {
         const struct frame *earlier = &frames[depth - back];

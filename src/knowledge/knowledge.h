@@ -60,7 +60,8 @@ bool knowledge_has_trait(const struct module *module, unsigned trait);
 /* Ignores a parameter list, x86 decoration and leading underscores. 0 for NULL. */
 role_set knowledge_function_roles(const char *function);
 
-/* Gives frames the roles of their functions. */
+/* The roles of a frame's function, or none if its name is too doubtful; and the same for all of a stack. */
+role_set knowledge_frame_roles(const struct frame *frame);
 void knowledge_give_roles(struct stack *stack);
 
 struct known_issue {

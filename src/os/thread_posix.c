@@ -6,6 +6,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+enum {
+    TRIES_BEFORE_SLEEP = 2000
+};
+
 struct monitor {
     pthread_mutex_t mutex;
     pthread_cond_t changed;
@@ -26,7 +30,11 @@ void monitor_destroy(struct monitor *monitor) {
     free(monitor);
 }
 
+/* Most locks are held for less time than it takes to sleep and be woken. Windows' own spin too. */
 void monitor_enter(struct monitor *monitor) {
+    for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++)
+        if (pthread_mutex_trylock(&monitor->mutex) == 0)
+            return;
     pthread_mutex_lock(&monitor->mutex);
 }
 

@@ -79,7 +79,7 @@ static const char *groups_of(struct arena *arena, const char *const *reports, si
     collection_init(&collection);
     for (size_t i = 0; i < REPORTS; i++) {
         struct saved_report report;
-        assert_true(saved_read(arena, text_slice(reports[i]), &report));
+        assert_true(saved_read(arena, NULL, text_slice(reports[i]), &report));
         collection_add(&collection, arena, &report, "-");
     }
     struct grouping grouping;
@@ -127,7 +127,7 @@ TEST(a_report_that_is_cut_anywhere_is_refused) {
     struct slice whole = text_slice(random_report(&arena, &seed, 0));
     struct saved_report report;
     for (size_t size = 0; size <= whole.size; size++)
-        assert_int_equal(saved_read(&arena, slice_part(whole, 0, size), &report), size == whole.size);
+        assert_int_equal(saved_read(&arena, NULL, slice_part(whole, 0, size), &report), size == whole.size);
     arena_deinit(&arena);
 }
 

@@ -7,115 +7,16 @@
 
 enum {
     MOST_MODULES_SEARCHED = 4096,
-    MOST_FRAMES = 4096, /* a report of ours keeps a few hundred of each stack */
 };
 
-/* Frames name their modules before the list of them is read, so they get stand-ins at first. */
-static struct module *read_module_name(struct json_scan *scan) {
-    const char *name = json_scan_text(scan);
-    struct module *module = name ? ARENA_NEW(scan->arena, struct module) : NULL;
-    if (module)
-        module->name = name;
-    return module;
-}
-
-static void read_frame(struct json_scan *scan, struct frame *frame) {
-    struct slice key;
-    bool managed = false;
-    enum unit_kind kind = UNIT_MODULE;
-    frame->trust = TRUST_TEXT;
-    EACH_MEMBER(scan, key) {
-        if (JSON_KEY_IS(key, "address"))
-            frame->address = json_scan_number(scan);
-        else if (JSON_KEY_IS(key, "module"))
-            frame->module = read_module_name(scan);
-        else if (JSON_KEY_IS(key, "offset"))
-            frame->offset = json_scan_number(scan);
-        else if (JSON_KEY_IS(key, "function"))
-            frame->function = json_scan_text(scan);
-        else if (JSON_KEY_IS(key, "function_offset"))
-            frame->function_offset = json_scan_number(scan);
-        else if (JSON_KEY_IS(key, "file"))
-            frame->file = json_scan_text(scan);
-        else if (JSON_KEY_IS(key, "line"))
-            frame->source_line = (uint32_t)json_scan_number(scan).value;
-        else if (JSON_KEY_IS(key, "trust"))
-            READ_ENUM(scan, frame->trust, enum trust, trust_name, TRUST_CONTEXT, TRUST_TEXT);
-        else if (JSON_KEY_IS(key, "inline"))
-            frame->is_inline = json_scan_flag(scan);
-        else if (JSON_KEY_IS(key, "doubtful"))
-            frame->doubtful = json_scan_flag(scan);
-        else if (JSON_KEY_IS(key, "guessed"))
-            frame->guessed = json_scan_flag(scan);
-        else if (JSON_KEY_IS(key, "managed"))
-            managed = json_scan_flag(scan);
-        else if (JSON_KEY_IS(key, "runtime"))
-            READ_ENUM(scan, frame->runtime, enum runtime, runtime_name, RUNTIME_DOTNET, RUNTIME_UNKNOWN - 1);
-        else if (JSON_KEY_IS(key, "unit"))
-            frame->unit = read_module_name(scan);
-        else if (JSON_KEY_IS(key, "unit_kind"))
-            READ_ENUM(scan, kind, enum unit_kind, unit_kind_name, UNIT_MODULE, UNIT_SCRIPT);
-        else
-            (void)json_scan_skip(scan);
-    }
-    if (managed && !frame->runtime)
-        frame->runtime = RUNTIME_UNKNOWN;
-    if (frame->unit)
-        frame->unit->kind = kind;
-}
-
-static void read_stack(struct json_scan *scan, struct stack *stack) {
-    EACH_ITEM(scan) {
-        if (stack->frames.count == MOST_FRAMES) {
-            (void)json_scan_skip(scan);
-            continue;
-        }
-        struct frame frame = {0};
-        read_frame(scan, &frame);
-        ARRAY_APPEND(scan->arena, &stack->frames, frame);
-    }
-}
-
-static void read_modules(struct json_scan *scan, struct incident *incident, bool unloaded) {
-    EACH_ITEM(scan) {
-        struct module read = {.unloaded = unloaded};
-        struct slice key;
-        for (bool is_object = json_scan_object(scan); is_object && json_scan_member(scan, &key);) {
-            if (JSON_KEY_IS(key, "name")) {
-                read.name = json_scan_text(scan);
-            } else if (JSON_KEY_IS(key, "base")) {
-                read.base = json_scan_number(scan);
-            } else if (JSON_KEY_IS(key, "size")) {
-                read.size = json_scan_number(scan).value;
-            } else if (JSON_KEY_IS(key, "version")) {
-                const char *version = json_scan_text(scan);
-                read.version = version ? version_parse(version) : read.version;
-            } else if (JSON_KEY_IS(key, "timestamp")) {
-                read.timestamp = json_scan_number(scan);
-            } else if (JSON_KEY_IS(key, "category")) {
-                READ_ENUM(scan, read.category, enum category, category_name, CATEGORY_OWN, CATEGORY_COUNT - 1);
-            } else if (JSON_KEY_IS(key, "main")) {
-                read.is_main = json_scan_flag(scan);
-            } else {
-                (void)json_scan_skip(scan);
-            }
-        }
-        struct module *module = read.name ? ARENA_NEW(scan->arena, struct module) : NULL;
-        if (module) {
-            *module = read;
-            ARRAY_APPEND(scan->arena, &incident->modules, module);
-        }
-    }
-}
-
-static void read_thread(struct json_scan *scan, struct incident *incident) {
+static void read_thread(struct json_scan *scan, struct familiar *familiar, struct incident *incident) {
     struct thread thread = {0};
     struct slice key;
     EACH_MEMBER(scan, key) {
         if (JSON_KEY_IS(key, "id"))
             thread.id = json_scan_number(scan);
         else if (JSON_KEY_IS(key, "frames"))
-            read_stack(scan, &thread.stack);
+            saved_read_stack(scan, familiar, &thread.stack);
         else
             (void)json_scan_skip(scan);
     }
@@ -128,7 +29,7 @@ static void read_fault(struct json_scan *scan, struct fault *fault) {
         if (JSON_KEY_IS(key, "address"))
             fault->address = json_scan_number(scan);
         else if (JSON_KEY_IS(key, "module"))
-            fault->module = read_module_name(scan);
+            fault->module = saved_read_module_name(scan);
         else if (JSON_KEY_IS(key, "offset"))
             fault->offset = json_scan_number(scan);
         else if (JSON_KEY_IS(key, "instruction"))
@@ -150,7 +51,7 @@ static void read_origin(struct json_scan *scan, struct origin *origin) {
         else if (JSON_KEY_IS(key, "frame"))
             origin->depth = (size_t)json_scan_number(scan).value;
         else if (JSON_KEY_IS(key, "module"))
-            origin->place.module = read_module_name(scan);
+            origin->place.module = saved_read_module_name(scan);
         else if (JSON_KEY_IS(key, "function"))
             origin->place.function = json_scan_text(scan);
         else
@@ -167,14 +68,14 @@ static void read_root_cause(struct json_scan *scan, const char **type) {
     }
 }
 
-static void read_thrown(struct json_scan *scan, struct thrown *thrown) {
+static void read_thrown(struct json_scan *scan, struct familiar *familiar, struct thrown *thrown) {
     struct slice key;
     const char *root_cause = NULL;
     EACH_MEMBER(scan, key) {
         if (JSON_KEY_IS(key, "type"))
             thrown->type = json_scan_text(scan);
         else if (JSON_KEY_IS(key, "stack"))
-            read_stack(scan, &thrown->stack);
+            saved_read_stack(scan, familiar, &thrown->stack);
         else if (JSON_KEY_IS(key, "inner"))
             read_root_cause(scan, &root_cause);
         else
@@ -211,20 +112,20 @@ static void read_blockage(struct json_scan *scan, struct blockage *blockage) {
     }
 }
 
-static void read_handle_event(struct json_scan *scan, struct saved_incident *saved) {
+static void read_handle_event(struct json_scan *scan, struct familiar *familiar, struct saved_incident *saved) {
     struct json_scan event = branch(scan);
     const char *action = text_in(event, "action");
     if (!action || strcmp(action, "close") != 0)
         return;
     saved->incident.handle_misuse = (struct handle_misuse){.use = &saved->close, .close = &saved->close};
     struct json_scan frames = member_of(event, "frames");
-    read_stack(&frames, &saved->close.stack);
+    saved_read_stack(&frames, familiar, &saved->close.stack);
 }
 
-static void read_handle_history(struct json_scan *scan, struct saved_incident *saved) {
+static void read_handle_history(struct json_scan *scan, struct familiar *familiar, struct saved_incident *saved) {
     struct json_scan events = member_of(branch(scan), "events");
     EACH_ITEM(&events) {
-        read_handle_event(&events, saved);
+        read_handle_event(&events, familiar, saved);
     }
 }
 
@@ -294,7 +195,7 @@ static void read_verdict(struct json_scan *scan, struct verdict *verdict) {
         if (JSON_KEY_IS(key, "cause"))
             READ_ENUM(scan, verdict->cause, enum cause, cause_name, CAUSE_UNKNOWN, CAUSE_COUNT - 1);
         else if (JSON_KEY_IS(key, "culprit"))
-            verdict->culprit = read_module_name(scan);
+            verdict->culprit = saved_read_module_name(scan);
         else if (JSON_KEY_IS(key, "confidence"))
             READ_ENUM(scan, verdict->confidence, enum confidence, confidence_name, CONFIDENCE_LOW, CONFIDENCE_HIGH);
         else if (JSON_KEY_IS(key, "caveats"))
@@ -321,11 +222,13 @@ static struct module *listed(const struct incident *incident, const struct modul
 }
 
 /* A module that code ran in joins the list, if it is missing there. */
-static struct module *enlisted(struct arena *arena, struct incident *incident, struct module *stand_in,
+static struct module *enlisted(struct arena *arena, struct incident *incident, const struct module *stand_in,
                                struct optional address) {
     struct module *module = listed(incident, stand_in, address);
-    if (module && module == stand_in)
+    if (module && module == stand_in && (module = ARENA_NEW(arena, struct module)) != NULL) {
+        module->name = stand_in->name;
         ARRAY_APPEND(arena, &incident->modules, module);
+    }
     return module;
 }
 
@@ -378,7 +281,8 @@ static bool read_fact(struct json_scan *scan, struct slice key, struct incident 
     return true;
 }
 
-static void read_part(struct json_scan *scan, struct slice key, struct saved_incident *saved) {
+static void read_part(struct json_scan *scan, struct familiar *familiar, struct slice key,
+                      struct saved_incident *saved) {
     struct incident *incident = &saved->incident;
     if (JSON_KEY_IS(key, "verdict"))
         read_verdict(scan, &saved->verdict);
@@ -403,17 +307,17 @@ static void read_part(struct json_scan *scan, struct slice key, struct saved_inc
     else if (JSON_KEY_IS(key, "origin"))
         read_origin(scan, &incident->origin);
     else if (JSON_KEY_IS(key, "thrown"))
-        read_thrown(scan, &incident->thrown);
+        read_thrown(scan, familiar, &incident->thrown);
     else if (JSON_KEY_IS(key, "assertion"))
         incident->assertion.kind = text_in(branch(scan), "kind");
     else if (JSON_KEY_IS(key, "stack"))
-        read_stack(scan, &incident->stack);
+        saved_read_stack(scan, familiar, &incident->stack);
     else if (JSON_KEY_IS(key, "modules") || JSON_KEY_IS(key, "unloaded_modules"))
-        read_modules(scan, incident, !JSON_KEY_IS(key, "modules"));
+        saved_read_modules(scan, familiar, incident, !JSON_KEY_IS(key, "modules"));
     else if (JSON_KEY_IS(key, "blockage"))
         read_blockage(scan, &incident->blockage);
     else if (JSON_KEY_IS(key, "handle_history"))
-        read_handle_history(scan, saved);
+        read_handle_history(scan, familiar, saved);
     else if (JSON_KEY_IS(key, "load_faults"))
         read_load_faults(scan, &incident->records);
     else if (JSON_KEY_IS(key, "service"))
@@ -422,19 +326,19 @@ static void read_part(struct json_scan *scan, struct slice key, struct saved_inc
         (void)json_scan_skip(scan);
 }
 
-void saved_read_incident(struct json_scan *scan, struct saved_incident *saved) {
+void saved_read_incident(struct json_scan *scan, struct familiar *familiar, struct saved_incident *saved) {
     struct json_scan threads = {0};
     struct slice key;
     EACH_MEMBER(scan, key) {
         if (JSON_KEY_IS(key, "threads"))
             threads = branch(scan);
         else if (!read_fact(scan, key, &saved->incident))
-            read_part(scan, key, saved);
+            read_part(scan, familiar, key, saved);
     }
     enum incident_kind kind = saved->incident.kind;
     if (kind == INCIDENT_HANG || kind == INCIDENT_SNAPSHOT || saved->verdict.cause == CAUSE_DEADLOCK)
         for (bool is_array = json_scan_array(&threads); is_array && json_scan_item(&threads);)
-            read_thread(&threads, &saved->incident);
+            read_thread(&threads, familiar, &saved->incident);
     /* Other writers know nothing of `has_module_list`. */
     saved->incident.has_module_list |= !saved->is_signed && saved->incident.modules.count;
     link_modules(scan->arena, saved);

@@ -9,9 +9,11 @@
 #define READ_ENUM(scan, result, type, name_of, first, last)                                                            \
     do {                                                                                                               \
         struct slice word = json_scan_raw_text(scan);                                                                  \
-        for (int value = (first); value <= (last); value++)                                                            \
-            if (spells(word, name_of((type)value)))                                                                    \
-                (result) = (type)value;                                                                                \
+        int value = (first);                                                                                           \
+        while (value <= (last) && !spells(word, name_of((type)value)))                                                 \
+            value++;                                                                                                   \
+        if (value <= (last))                                                                                           \
+            (result) = (type)value;                                                                                    \
     } while (0)
 
 /* Goes through an object's members, or an array's items, and through nothing if the value is of another type. */
@@ -53,6 +55,11 @@ static inline bool flag_in(struct json_scan object, const char *wanted) {
     return json_scan_flag(&value);
 }
 
-void saved_read_incident(struct json_scan *scan, struct saved_incident *saved);
+/* Frames name their modules before the list of them is read, so they get stand-ins at first, which may be shared. */
+struct module *saved_read_module_name(struct json_scan *scan);
+
+void saved_read_stack(struct json_scan *scan, struct familiar *familiar, struct stack *stack);
+void saved_read_modules(struct json_scan *scan, struct familiar *familiar, struct incident *incident, bool unloaded);
+void saved_read_incident(struct json_scan *scan, struct familiar *familiar, struct saved_incident *saved);
 
 #endif

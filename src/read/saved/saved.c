@@ -6,7 +6,7 @@ enum {
     MOST_INCIDENTS = 32768 /* twice what the longest `inquest run` can write */
 };
 
-static void read_incidents(struct json_scan *scan, struct saved_report *report) {
+static void read_incidents(struct json_scan *scan, struct familiar *familiar, struct saved_report *report) {
     EACH_ITEM(scan) {
         if (report->incidents.count == MOST_INCIDENTS) {
             report->error = (struct note){"too-large", "this saved report holds more failures than any real one"};
@@ -16,7 +16,7 @@ static void read_incidents(struct json_scan *scan, struct saved_report *report) 
         struct saved_incident *saved = ARENA_NEW(scan->arena, struct saved_incident);
         if (!saved)
             return;
-        saved_read_incident(scan, saved);
+        saved_read_incident(scan, familiar, saved);
         ARRAY_APPEND(scan->arena, &report->incidents, saved);
     }
 }
@@ -47,7 +47,7 @@ static void read_notes(struct json_scan *scan, struct saved_report *report) {
     }
 }
 
-bool saved_read(struct arena *arena, struct slice text, struct saved_report *report) {
+bool saved_read(struct arena *arena, struct familiar *familiar, struct slice text, struct saved_report *report) {
     *report = (struct saved_report){0};
     struct json_scan scan = {.text = text, .arena = arena};
     struct json_scan findings = {0};
@@ -74,7 +74,7 @@ bool saved_read(struct arena *arena, struct slice text, struct saved_report *rep
         } else if (JSON_KEY_IS(key, "omitted_count")) {
             report->omitted = (uint32_t)json_scan_number(&scan).value;
         } else if (JSON_KEY_IS(key, "incidents")) {
-            read_incidents(&scan, report);
+            read_incidents(&scan, familiar, report);
         } else {
             (void)json_scan_skip(&scan);
         }

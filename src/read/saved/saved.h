@@ -6,6 +6,7 @@
 
 #include "model/evidence.h"
 #include "model/finding.h"
+#include "read/saved/familiar.h"
 
 struct saved_incident {
     struct incident incident; /* with its threads only if it is a hang or a snapshot */
@@ -26,8 +27,8 @@ struct saved_report {
     ARRAY(struct saved_incident *) incidents;
 };
 
-/* False unless the text is one whole report. */
-bool saved_read(struct arena *arena, struct slice text, struct saved_report *report);
+/* False unless the text is one whole report. The report may point into `familiar`, which may be NULL. */
+bool saved_read(struct arena *arena, struct familiar *familiar, struct slice text, struct saved_report *report);
 
 /* False if it lacks an id or a summary. */
 bool saved_read_finding(struct arena *arena, struct slice text, struct finding *finding);

@@ -74,7 +74,7 @@ static void add_signatures(struct document *document, json_t *parent, const stru
 }
 
 void group_member_json(struct document *document, json_t *list, const struct group *group, size_t index) {
-    const struct member *member = group->members[index];
+    const struct member *member = group_next_member(group, index);
     json_t *item = document_object(document, list, NULL);
     document_string(document, item, "path", member->path);
     document_number(document, item, "incident", optional_of(member->incident));
