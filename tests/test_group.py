@@ -164,7 +164,7 @@ def test_each_of_many_lines_counts_and_keeps_its_number(tmp_path, through):
     for number in range(1, 6001):
         function = f"a_namespace::and_a_class_with_a_long_name::method{rng.choice('ABC')}"
         report = json.loads(foreign(number, [f"app.exe!{function}"], padding="x" * rng.randrange(200)))
-        del report["input"]
+        del report["input"]["path"]
         line = json.dumps(report, separators=(",", ":"))
         is_cut = number % 1000 == 999
         lines.append(line[:90] if is_cut else line)
