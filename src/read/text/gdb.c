@@ -18,7 +18,8 @@ static bool starts_frame(const char *line) {
 }
 
 static bool parse_thread_header(const char *line, uint64_t *number, uint64_t *id) {
-    return scan(line, "Thread %d (Thread %d.%x", number, NULL, id) || scan(line, "Thread %d (%*LWP %d", number, id);
+    const char *rest = scan(line, "Thread %d (", number);
+    return rest && (scan(rest, "Thread %d.%x", NULL, id) || scan(rest, "%*LWP %d", id));
 }
 
 static bool starts_item(const char *line) {

@@ -61,14 +61,16 @@ static const char *take_number(const char *text, char conversion, uint64_t *outp
     return text;
 }
 
-/* Matches the pattern up to its next conversion. */
-static const char *take_plain(const char *text, const char *pattern) {
-    for (; *pattern && *pattern != '%'; pattern++) {
-        if (*pattern == ' ')
-            text = skip_space(text);
-        else if (ascii_lower(*text++) != ascii_lower(*pattern))
+/* Matches the pattern up to its next conversion, and moves it there. */
+static inline const char *take_plain(const char *text, const char **pattern) {
+    const char *at = *pattern;
+    for (; *at && *at != '%'; at++) {
+        if (*text == *at || ((*text ^ *at) == 'a' - 'A' && ascii_is_letter(*at)))
+            text++;
+        else if (*at != ' ')
             return NULL;
     }
+    *pattern = at;
     return text;
 }
 
@@ -76,9 +78,9 @@ static const char *find_plain(const char *text, const char *pattern) {
     pattern = skip_space(pattern);
     if (!*pattern || *pattern == '%')
         return text + strlen(text);
-    char first = ascii_lower(*pattern);
-    for (; *text; text++)
-        if (ascii_lower(*text) == first && take_plain(text, pattern))
+    const char firsts[] = {*pattern, (char)(*pattern ^ ('a' - 'A')), '\0'};
+    for (; (text = ascii_is_letter(*pattern) ? strpbrk(text, firsts) : strchr(text, *pattern)) != NULL; text++)
+        if (take_plain(text, &(const char *){pattern}))
             return text;
     return NULL;
 }
@@ -110,9 +112,7 @@ const char *scan(const char *text, const char *pattern, ...) {
     va_start(outputs, pattern);
     while (text && *pattern) {
         if (*pattern != '%') {
-            text = take_plain(text, pattern);
-            while (text && *pattern && *pattern != '%')
-                pattern++;
+            text = take_plain(text, &pattern);
             continue;
         }
         char conversion = pattern[1];

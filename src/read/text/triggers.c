@@ -6,6 +6,9 @@ enum {
     LINE_START = '\n',
     LONGEST_TRIGGER = 32, /* more of one tells no more, and costs states */
     MOST_STATES = 65000,
+    OVERLAP = 3, /* of the parts of a line: the walk is seldom deeper than this inside a trigger */
+    SHORTEST_QUARTERED = 16,
+    CACHE_LINE = 64,
 };
 
 static uint8_t fold(char character) {
@@ -13,7 +16,7 @@ static uint8_t fold(char character) {
 }
 
 static uint16_t *step(const struct triggers *triggers, size_t state, char character) {
-    return &triggers->next[state * triggers->class_count + triggers->classes[(uint8_t)character]];
+    return &triggers->next[(state << triggers->row_shift) + triggers->classes[(uint8_t)character]];
 }
 
 /* Bytes outside ASCII fall into few classes: a trigger only has to be found, not to be exact. Returns how many states
@@ -22,11 +25,14 @@ static size_t assign_classes(struct triggers *triggers, const struct dialect *co
     enum {
         HIGH_CLASSES = 8
     };
+    static const char commonest[] = "abcdefghijklmnopqrstuvwxyz0 :.\n"; /* their steps share a cache line */
     size_t states = 1;
-    triggers->classes[LINE_START] = 1;
+    triggers->class_count = 1;
+    for (const char *at = commonest; *at; at++)
+        triggers->classes[(uint8_t)*at] = (uint8_t)triggers->class_count++;
     for (unsigned byte = 0x80; byte <= UINT8_MAX; byte++)
-        triggers->classes[byte] = (uint8_t)(2 + byte % HIGH_CLASSES);
-    triggers->class_count = 2 + HIGH_CLASSES;
+        triggers->classes[byte] = (uint8_t)(triggers->class_count + byte % HIGH_CLASSES);
+    triggers->class_count += HIGH_CLASSES;
     for (size_t i = 0; i < count; i++)
         for (const char *const *trigger = dialects[i]->triggers; *trigger; trigger++)
             for (const char *at = *trigger; *at && at - *trigger < LONGEST_TRIGGER; at++, states++)
@@ -34,6 +40,8 @@ static size_t assign_classes(struct triggers *triggers, const struct dialect *co
                     triggers->classes[fold(*at)] = (uint8_t)triggers->class_count++;
     for (unsigned byte = 0; byte < 0x80; byte++)
         triggers->classes[byte] = triggers->classes[fold((char)byte)];
+    while ((size_t)1 << triggers->row_shift < triggers->class_count)
+        triggers->row_shift++;
     return states < MOST_STATES ? states : MOST_STATES;
 }
 
@@ -57,8 +65,8 @@ static void add_trigger(struct triggers *triggers, struct arena *arena, const ch
 static void complete_steps(struct triggers *triggers, uint16_t *queue, uint16_t *suffixes) {
     for (size_t head = 0, tail = 1; head < tail; head++) {
         size_t state = queue[head];
-        uint16_t *row = &triggers->next[state * triggers->class_count];
-        const uint16_t *suffix_row = &triggers->next[suffixes[state] * triggers->class_count];
+        uint16_t *row = &triggers->next[state << triggers->row_shift];
+        const uint16_t *suffix_row = &triggers->next[(size_t)suffixes[state] << triggers->row_shift];
         uint16_t *last = &triggers->outputs[state];
         while (*last)
             last = &triggers->dialects.items[*last].next;
@@ -78,13 +86,14 @@ bool triggers_build(struct triggers *triggers, struct arena *arena, const struct
                     size_t count) {
     *triggers = (struct triggers){0};
     size_t states = assign_classes(triggers, dialects, count);
-    triggers->next = arena_alloc_array(arena, states * triggers->class_count, sizeof(uint16_t));
+    uint16_t *rows = arena_alloc_array(arena, (states << triggers->row_shift) + CACHE_LINE, sizeof *rows);
     triggers->outputs = arena_alloc_array(arena, states, sizeof(uint16_t));
     triggers->depths = arena_alloc(arena, states);
     uint16_t *work = arena_alloc_array(arena, 2 * states, sizeof(uint16_t));
     ARRAY_APPEND(arena, &triggers->dialects, (struct trigger_output){0});
     if (arena->failed)
         return false;
+    triggers->next = rows + (0 - (uintptr_t)rows) % CACHE_LINE / sizeof *rows;
     uint16_t state_count = 1;
     for (size_t i = count; i-- > 0 && !arena->failed;)
         for (const char *const *trigger = dialects[i]->triggers; *trigger; trigger++)
@@ -94,42 +103,52 @@ bool triggers_build(struct triggers *triggers, struct arena *arena, const struct
     return !arena->failed;
 }
 
-static void collect(const struct triggers *triggers, size_t state, struct triggered *found) {
-    for (size_t output = triggers->outputs[state]; output; output = triggers->dialects.items[output].next) {
-        uint16_t dialect = triggers->dialects.items[output].dialect;
-        size_t place = 0;
-        while (place < found->count && found->dialects[place] < dialect)
-            place++;
-        if ((place < found->count && found->dialects[place] == dialect) || found->count == TRIGGERS_MOST_FOUND)
-            continue;
-        for (size_t i = found->count++; i > place; i--)
-            found->dialects[i] = found->dialects[i - 1];
-        found->dialects[place] = dialect;
-    }
+static void add_found(struct triggered *found, uint16_t dialect) {
+    size_t place = 0;
+    while (place < found->count && found->dialects[place] < dialect)
+        place++;
+    if ((place < found->count && found->dialects[place] == dialect) || found->count == TRIGGERS_MOST_FOUND)
+        return;
+    for (size_t i = found->count++; i > place; i--)
+        found->dialects[i] = found->dialects[i - 1];
+    found->dialects[place] = dialect;
+}
+
+static inline void collect(const struct triggers *triggers, size_t state, struct triggered *found) {
+    for (size_t output = triggers->outputs[state]; output; output = triggers->dialects.items[output].next)
+        add_found(found, triggers->dialects.items[output].dialect);
 }
 
 static inline size_t visit(const struct triggers *triggers, size_t state, char character, struct triggered *found) {
     state = *step(triggers, state, character);
-    if (triggers->outputs[state])
-        collect(triggers, state, found);
+    collect(triggers, state, found);
     return state;
 }
 
 /* Each step waits for the one before, so four parts of a line are walked side by side. Then each walk goes on into the
  * next part, for as long as it may be inside a trigger that began before. Returns the state at the end of the last. */
-static size_t walk_quarters(const struct triggers *triggers, const char *line, size_t part, struct triggered *found) {
+static size_t walk_quarters(const struct triggers *triggers, const char *line, size_t length, struct triggered *found) {
+    size_t stride = (length - OVERLAP) / 4;
+    size_t part = length - 3 * stride;
     size_t states[] = {*step(triggers, 0, LINE_START), 0, 0, 0};
     for (const char *at = line; at < line + part; at++) {
-        states[0] = visit(triggers, states[0], at[0], found);
-        states[1] = visit(triggers, states[1], at[part], found);
-        states[2] = visit(triggers, states[2], at[2 * part], found);
-        states[3] = visit(triggers, states[3], at[3 * part], found);
+        states[0] = *step(triggers, states[0], at[0]);
+        states[1] = *step(triggers, states[1], at[stride]);
+        states[2] = *step(triggers, states[2], at[2 * stride]);
+        states[3] = *step(triggers, states[3], at[3 * stride]);
+        const uint16_t *outputs = triggers->outputs;
+        if (outputs[states[0]] | outputs[states[1]] | outputs[states[2]] | outputs[states[3]]) {
+            collect(triggers, states[0], found);
+            collect(triggers, states[1], found);
+            collect(triggers, states[2], found);
+            collect(triggers, states[3], found);
+        }
     }
     size_t state = states[0];
-    for (size_t quarter = 1; part && quarter < COUNT_OF(states); quarter++) {
-        size_t walked = 0;
+    for (size_t quarter = 1; quarter < COUNT_OF(states); quarter++) {
+        size_t walked = part - stride;
         while (walked < part && triggers->depths[state] > walked)
-            state = visit(triggers, state, line[quarter * part + walked++], found);
+            state = visit(triggers, state, line[quarter * stride + walked++], found);
         state = triggers->depths[state] > walked ? state : states[quarter];
     }
     return state;
@@ -137,11 +156,12 @@ static size_t walk_quarters(const struct triggers *triggers, const char *line, s
 
 void triggers_find(const struct triggers *triggers, const char *line, struct lines *lines, struct triggered *found) {
     size_t length = strlen(line);
-    size_t part = length < LONGEST_TRIGGER ? 0 : length / 4;
     found->count = 0;
-    size_t state = walk_quarters(triggers, line, part, found);
-    for (const char *at = line + 4 * part; *at; at++)
-        state = visit(triggers, state, *at, found);
+    size_t state = *step(triggers, 0, LINE_START);
+    if (length >= SHORTEST_QUARTERED)
+        state = walk_quarters(triggers, line, length, found);
+    for (size_t i = 0; length < SHORTEST_QUARTERED && i < length; i++)
+        state = visit(triggers, state, line[i], found);
     state = *step(triggers, state, ' ');
     collect(triggers, state, found);
     const struct line *next = lines && triggers->depths[state] > 1 ? lines_at(lines, 1) : NULL;

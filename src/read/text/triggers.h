@@ -12,6 +12,7 @@ struct trigger_output {
 struct triggers {
     uint8_t classes[256]; /* bytes that no trigger tells apart share a class */
     size_t class_count;
+    unsigned row_shift;
     uint16_t *next;    /* by state, then class */
     uint16_t *outputs; /* by state: the first of the dialects with a trigger that ends here, or 0 */
     uint8_t *depths;   /* by state: how many bytes of a trigger it has matched */
