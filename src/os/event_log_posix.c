@@ -3,7 +3,7 @@
  * NUL. An empty message ends a block, and the last is the child's result.
  *
  * The caller may have threads, descriptors and signal handlers of its own. The child keeps none of them. It may wait
- * for a lock that another thread held at the fork; then a new child takes its place. */
+ * for a lock that another thread held at the fork, so one that stays silent is replaced. */
 #include "os/event_log.h"
 
 #include "base/buffer.h"
@@ -19,7 +19,6 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -33,8 +32,7 @@ enum {
     BYTES_PER_SECOND = 1024 * 1024,
     BLOCK_RECORDS = 256,
     MOST_CHILDREN = 4,
-    MOST_REPLACEMENTS = 8, /* of one child; after them its alarm decides */
-    SILENT_MICROSECONDS = 500 * 1000,
+    MOST_REPLACEMENTS = 4,        /* of one child; after them its limits decide */
     BYTES_PER_CHILD = 512 * 1024, /* less is not worth a start */
 };
 
@@ -203,7 +201,7 @@ static bool start_child(struct child *child) {
         return false;
     /* Room for a block, so that the child need not wait for its turn. */
     (void)setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){LONGEST_RECORD}, sizeof(int));
-    struct timeval silence = {.tv_usec = SILENT_MICROSECONDS};
+    struct timeval silence = {.tv_sec = 1 + (time_t)(child->log_size / BYTES_PER_SECOND)};
     (void)setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &silence, sizeof silence);
     sigset_t all;
     sigset_t before;
@@ -240,32 +238,31 @@ static void end_child(struct child *child) {
     child->id = 0;
 }
 
-/* Whether the child has had no processor since `time`, which becomes its time now. */
-static bool has_stood_still(const struct child *child, struct timespec *time) {
-    struct timespec before = *time;
-    clockid_t clock;
-    return clock_getcpuclockid(child->id, &clock) == 0 && clock_gettime(clock, time) == 0 &&
-           time->tv_sec == before.tv_sec && time->tv_nsec == before.tv_nsec;
+/* To replace a child that was only slow costs nothing but time. False if it stays. */
+static bool replace_child(struct child *child) {
+    if (child->replacements == MOST_REPLACEMENTS)
+        return false;
+    child->replacements++;
+    struct child next = *child;
+    next.id = 0;
+    next.socket = -1;
+    bool has_started = start_child(&next);
+    end_child(has_started ? child : &next);
+    *child = has_started ? next : *child;
+    return has_started;
 }
 
-/* False at the end of the stream. A signal to the caller is not that. To replace a child that was only kept waiting by
- * a busy machine costs nothing but time. */
+/* False at the end of the stream. A signal to the caller is not that. */
 static bool receive_message(struct child *child, struct buffer *message) {
     char bytes[BUFSIZ];
-    struct timespec time = {.tv_sec = -1};
     for (message->size = 0; !message->failed;) {
         ssize_t size = recv(child->socket, bytes, sizeof bytes, MSG_PEEK);
         const char *end = size > 0 ? memchr(bytes, '\0', (size_t)size) : NULL;
         if (size > 0)
             size = recv(child->socket, bytes, end ? (size_t)(end - bytes) + 1 : (size_t)size, 0);
         int error = size < 0 ? errno : 0;
-        if (error == EAGAIN && child->replacements < MOST_REPLACEMENTS && has_stood_still(child, &time)) {
-            child->replacements++;
+        if (error == EAGAIN && replace_child(child))
             message->size = 0;
-            end_child(child);
-            if (!start_child(child))
-                return false;
-        }
         if (error == EINTR || error == EAGAIN)
             continue;
         if (size <= 0)
