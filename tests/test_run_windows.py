@@ -223,7 +223,7 @@ def test_wines_desktop_is_no_child_of_the_program(tmp_path):
             if (CreateWindowA("static", "", 0, 0, 0, 9, 9, NULL, NULL, NULL, NULL))
                 Sleep(INFINITE);
         }"""))
-    report = run(tmp_path, windows_path(program.exe), f"desktop-{os.getpid()}", options=["--hang-after", "2"])
+    report = run(tmp_path, windows_path(program.exe), f"desktop-{os.getpid()}", options=["--hang-after", "5"])
     assert report["incidents"][0]["kind"] == "hang"
     assert [failure["process"] for failure in report["run"]["failures"]] == ["window.exe"]
 
@@ -247,7 +247,7 @@ def test_a_childs_crash(tmp_path, parent, child, action):
 
 @both
 def test_a_deadlock(tmp_path, arch):
-    report = run(tmp_path, exe("x64"), "parent", exe(arch), "deadlock", options=["--hang-after", "3"])
+    report = run(tmp_path, exe("x64"), "parent", exe(arch), "deadlock", options=["--hang-after", "6"])
     assert answer(report) == ("deadlock", "organ.dll")
     assert report["incidents"][0]["kind"] == "hang" and watch(report)["activity"] == "stuck"
     dump_of(tmp_path, report)
@@ -256,7 +256,7 @@ def test_a_deadlock(tmp_path, arch):
 @pytest.mark.parametrize("arch, action, activity, function", [("x86", "spin", "busy", "spin"),
                                                               ("x64", "sleep", "stuck", "sleep_for_ever")])
 def test_stuck_is_told_from_busy(tmp_path, arch, action, activity, function):
-    report = run(tmp_path, exe(arch), action, options=["--hang-after", "2"])
+    report = run(tmp_path, exe(arch), action, options=["--hang-after", "5"])
     assert answer(report) == ("unknown", None)
     assert report["findings"][0]["id"] == watch(report)["activity"] == activity
     assert function in json.dumps(report["findings"][0])

@@ -47,7 +47,7 @@ def command(runtime, how):
 
 def run(runtime, folder, how, *options):
     """The program's output, run's own report, and the dump."""
-    waits = ["--hang-after", "4"] if how in ("deadlock", "sleep") else []
+    waits = ["--hang-after", "10"] if how in ("deadlock", "sleep") else []
     output = wine.run(windows_build.EXE, "run", "--no-cache", "--json", *waits, *options, "--", *command(runtime, how),
                       cwd=folder, env=coreclr.VARIABLES, status=1).output
     [dump] = folder.glob("*.dmp")

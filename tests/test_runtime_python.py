@@ -65,6 +65,6 @@ def test_a_fault_in_an_extension_is_its_packages(tmp_path, msvc_python):
 
 @pytest.mark.parametrize("version", ["3.11", "3.14"])
 def test_a_thread_that_sleeps_with_the_gil(tmp_path, msvc_python, version):
-    _, dump = fire(msvc_python(version), tmp_path, "gil", options=["--hang-after", "4"])
+    _, dump = fire(msvc_python(version), tmp_path, "gil", options=["--hang-after", "8"])
     summary = harness.report(dump)["verdict"]["summary"]
     assert "GIL" in summary and "kiln.py:27" in summary

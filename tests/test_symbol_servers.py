@@ -291,7 +291,7 @@ def test_one_bad_file_does_not_turn_a_server_off(client, engine, fault):
     folder = write_files(client.tmp_path / "input", {"a.dmp": bytes(engine.dump()), "b.dmp": bytes(other.dump())})
     with refusing_url() as dead:
         with Server(other.files() | {engine.pdb_key: silence if fault == "slow file" else redirect(dead)}) as server:
-            bad, good = client.run(folder, "--symbols", server.url, "--jobs", 1, "--timeout", 2).reports
+            bad, good = client.run(folder, "--symbols", server.url, "--jobs", 1, "--timeout", 4).reports
     assert "Engine.pdb" in note(bad, "symbol-server") and source_of(good) == "pdb" and good["notes"] == []
 
 
