@@ -18,14 +18,16 @@ static const char common_options[] =
     "  --knowledge FILE      add your team's own modules and known issues; may be repeated\n"
     "  --verbose             leave nothing out: every failure, thread, frame, finding and note\n"
     "  --all-threads         the same\n"
+    "  --jobs N              work on N inputs, or parts of a long log, at once\n"
+    "  --help                show this\n"
+    "  --version             show the version\n";
+
+static const char report_options[] =
     "  --json                one JSON object per line; short for --format json\n"
     "  --format FORMAT       text, json, markdown (for a bug tracker) or html (one file)\n"
     "  --redact              keep only what is known to be harmless, to post the report in public\n"
     "  -o FILE               write the report to a file\n"
-    "  --force               let -o replace a file that is no earlier report, or is an input\n"
-    "  --jobs N              work on N inputs, or parts of a long log, at once\n"
-    "  --help                show this\n"
-    "  --version             show the version\n";
+    "  --force               let -o replace a file that is no earlier report, or is an input\n";
 
 static void put(struct output *output, const char *text) {
     (void)output_write(output, text, strlen(text));
@@ -67,6 +69,7 @@ static void put_command_help(struct output *output, const struct command *comman
     put(output, "\n\nOptions:\n");
     for (size_t i = 0; i < MOST_COMMAND_OPTIONS && command->options[i].name; i++)
         put_option(output, &command->options[i]);
+    put(output, command->serves ? "" : report_options);
     put(output, common_options);
     put(output, "\nExamples:\n");
     put_examples(output, command->examples, SIZE_MAX);
@@ -81,6 +84,8 @@ static void put_overview(struct output *output) {
     }
     put(output, "\nOptions of every command ('inquest COMMAND --help' lists its own):\n");
     put(output, common_options);
+    put(output, "\nOf all but serve:\n");
+    put(output, report_options);
     put(output, "\nExamples:\n");
     for (size_t i = 0; i < command_count; i++)
         put_examples(output, commands[i].examples, 1);

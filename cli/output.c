@@ -2,6 +2,8 @@
 
 #include "platform.h"
 
+#include <inquest.h>
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,41 +76,14 @@ bool output_finish(struct output *output, bool keep) {
     return !output->error;
 }
 
-/* The length of the UTF-8 character at `text`, or 0 if it is not one. */
-static size_t decode(const unsigned char *text, uint32_t *code_point) {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code_point = text[0];
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xC0 || text[0] > 0xF4)
-        return 0;
-    size_t length = 2U + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-    *code_point &= 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        *code_point = *code_point << 6 | (text[i] & 0x3FU);
-    }
-    bool is_surrogate = *code_point >= 0xD800 && *code_point <= 0xDFFF;
-    return *code_point >= lowest[length] && *code_point <= 0x10FFFF && !is_surrogate ? length : 0;
-}
-
-/* As the library's page_is_control: C0, C1, line separators and changes of writing direction. */
-static bool is_control(uint32_t code_point) {
-    return code_point < ' ' || (code_point >= 0x7F && code_point < 0xA0) || code_point == 0x061C ||
-           code_point == 0x200E || code_point == 0x200F || (code_point >= 0x2028 && code_point <= 0x202E) ||
-           (code_point >= 0x2066 && code_point <= 0x2069);
-}
-
-/* A stray byte goes too, since a terminal may take it for a C1 control. */
 static void print_safely(const char *text, size_t most) {
     size_t printed = 0;
     size_t at = 0;
     while (text[at] && at < most) {
-        uint32_t code_point = 0;
-        size_t length = decode((const unsigned char *)text + at, &code_point);
-        size_t next = at + (length ? length : 1);
-        if (!length || is_control(code_point)) {
+        size_t length = 0;
+        bool is_harmless = inq_is_harmless(text + at, &length);
+        size_t next = at + length;
+        if (!is_harmless) {
             (void)platform_write(stderr, text + printed, at - printed);
             (void)fputc('?', stderr);
             printed = next;

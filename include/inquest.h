@@ -127,6 +127,10 @@ INQ_API inq_status inq_analyze_bytes(inq_context *context, const char *name, con
 /* Whether a whole file holds nothing but reports that this or an earlier version wrote, in any format. */
 INQ_API int inq_is_report(const void *bytes, size_t size);
 
+/* For text from an input that is to go to a terminal: whether its first character is valid UTF-8, and can neither move
+ * the cursor nor reorder what is shown. `*length` becomes the bytes to pass. `text` must not be empty. */
+INQ_API int inq_is_harmless(const char *text, size_t *length);
+
 /* Gets each report, which is destroyed when it returns. `alone` is non-zero if the call's only input is this file.
  * Calls come from any thread, but one at a time. Return non-zero to stop. */
 typedef int (*inq_report_fn)(void *user, const inq_report *report, int alone);

@@ -221,3 +221,12 @@ def test_debuggers_name_for_wrong_symbols_is_no_program():
     ("Photo Desk Filters.dll", "Photo Desk Filters.dll"), ("my app.exe", "my app.exe")])
 def test_prose_before_a_frame_is_no_part_of_its_module(start, module):
     assert only(start + "!walk() Unknown\nkernel32.dll!BaseThreadInitThunk() Unknown\n")["stack"][0]["module"] == module
+
+
+def test_the_filter_of_a_threads_first_function_does_not_end_its_stack():
+    names = ["KernelBase.dll!UnhandledExceptionFilter", "ntdll.dll!RtlUserThreadStart$filt$0",
+             "ntdll.dll!KiUserExceptionDispatch"]
+    text = "".join(f" \t{name}()\tUnknown\n" for name in names)
+    incident = only(text + ">\tcodec.dll!decode(char * p) Line 12\tC++\n \tntdll.dll!RtlUserThreadStart()\tUnknown\n")
+    assert [(frame["function"], frame.get("line")) for frame in incident["stack"]] == [
+        ("decode", 12), ("RtlUserThreadStart", None)]

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 /* A mutex with one condition. It lasts as long as the process. */
 struct lock;
@@ -30,5 +31,9 @@ size_t thread_processors(void);
 /* Milliseconds: since 1970, and on a clock that is never set. */
 int64_t time_now(void);
 int64_t time_steady(void);
+
+/* Between the first kind and the calendar, in UTC. A date that does not exist gives any time. */
+bool time_split(int64_t time, struct tm *parts);
+int64_t time_of_date(int year, int month, int day);
 
 #endif

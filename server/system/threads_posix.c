@@ -133,3 +133,11 @@ int64_t time_now(void) {
 int64_t time_steady(void) {
     return read_clock(CLOCK_MONOTONIC);
 }
+
+bool time_split(int64_t time, struct tm *parts) {
+    return gmtime_r(&(time_t){time / 1000}, parts) != NULL;
+}
+
+int64_t time_of_date(int year, int month, int day) {
+    return (int64_t)timegm(&(struct tm){.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day}) * 1000;
+}

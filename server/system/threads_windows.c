@@ -63,11 +63,36 @@ size_t thread_processors(void) {
     return GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
+static const int64_t milliseconds_before_1970 = 11644473600000;
+
+static int64_t time_of(FILETIME ticks) {
+    return (int64_t)(((uint64_t)ticks.dwHighDateTime << 32 | ticks.dwLowDateTime) / 10000) - milliseconds_before_1970;
+}
+
 int64_t time_now(void) {
-    static const int64_t milliseconds_before_1970 = 11644473600000;
     FILETIME now;
     GetSystemTimeAsFileTime(&now);
-    return (int64_t)(((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) / 10000) - milliseconds_before_1970;
+    return time_of(now);
+}
+
+/* The C library's own calendar ends in the year 3000. */
+bool time_split(int64_t time, struct tm *parts) {
+    uint64_t ticks = (uint64_t)(time + milliseconds_before_1970) * 10000;
+    SYSTEMTIME at = {0};
+    bool is_valid = FileTimeToSystemTime(&(FILETIME){(DWORD)ticks, (DWORD)(ticks >> 32)}, &at);
+    *parts = (struct tm){.tm_year = at.wYear - 1900,
+                         .tm_mon = at.wMonth - 1,
+                         .tm_mday = at.wDay,
+                         .tm_hour = at.wHour,
+                         .tm_min = at.wMinute,
+                         .tm_sec = at.wSecond};
+    return is_valid;
+}
+
+int64_t time_of_date(int year, int month, int day) {
+    FILETIME ticks = {0};
+    (void)SystemTimeToFileTime(&(SYSTEMTIME){.wYear = (WORD)year, .wMonth = (WORD)month, .wDay = (WORD)day}, &ticks);
+    return time_of(ticks);
 }
 
 int64_t time_steady(void) {

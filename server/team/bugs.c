@@ -1,9 +1,9 @@
 #include "team/bugs.h"
 
-#include "base/date.h"
 #include "sql/schema.h"
 #include "system/crypto.h"
 #include "system/threads.h"
+#include "team/date.h"
 #include "team/release.h"
 
 #define ADD_TO_TOTALS                                                                                                  \

@@ -1,49 +1,30 @@
-#include "base/date.h"
+#include "team/date.h"
+
+#include "system/threads.h"
 
 #include <stdlib.h>
 
-enum {
-    FIRST_YEAR = 1970,
-    LAST_YEAR = 9999,
-};
-
-static int days_in_month(int year, int month) {
-    static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    return days[month] + (month == 1 && year % 4 == 0 && (year % 100 || year % 400 == 0));
-}
-
-static int days_in_year(int year) {
-    return 365 - 28 + days_in_month(year, 1);
+static char *format_time(struct pool *pool, const char *pattern, int64_t time) {
+    char text[sizeof "2024-03-09T17:05:00Z"];
+    struct tm parts;
+    return pool_format(pool, "%s",
+                       time_split(time, &parts) && strftime(text, sizeof text, pattern, &parts) ? text : "");
 }
 
 char *date_of_day(struct pool *pool, int64_t day) {
-    int year = FIRST_YEAR;
-    int month = 0;
-    for (; day >= days_in_year(year) && year < LAST_YEAR; year++)
-        day -= days_in_year(year);
-    for (; month < 11 && day >= days_in_month(year, month); month++)
-        day -= days_in_month(year, month);
-    return pool_format(pool, "%04d-%02d-%02d", year, month + 1, (int)day + 1);
+    return format_time(pool, "%Y-%m-%d", day * DAY_MILLISECONDS);
 }
 
 char *date_of_time(struct pool *pool, int64_t time) {
-    int seconds = (int)(time % DAY_MILLISECONDS / 1000);
-    return pool_format(pool, "%sT%02d:%02d:%02dZ", date_of_day(pool, time / DAY_MILLISECONDS), seconds / 3600,
-                       seconds / 60 % 60, seconds % 60);
+    return format_time(pool, "%Y-%m-%dT%H:%M:%SZ", time);
 }
 
 int64_t date_to_day(struct pool *pool, const char *text) {
-    if (strlen(text) != strlen("2024-03-09") || text[strspn(text, "0123456789-")])
+    if (strlen(text) != strlen("2024-03-09") || text[strspn(text, "0123456789-")] || text[strlen("2024")] != '-')
         return -1;
-    long year = strtol(text, NULL, 10);
-    long month = strtol(text + strlen("2024-"), NULL, 10);
-    int64_t day = strtol(text + strlen("2024-03-"), NULL, 10) - 1;
-    if (year > LAST_YEAR)
-        return -1;
-    for (int earlier = FIRST_YEAR; earlier < year; earlier++)
-        day += days_in_year(earlier);
-    for (int earlier = 0; earlier < month - 1 && earlier < 12; earlier++)
-        day += days_in_month((int)year, earlier);
+    int64_t day = time_of_date((int)strtol(text, NULL, 10), (int)strtol(text + strlen("2024-"), NULL, 10),
+                               (int)strtol(text + strlen("2024-03-"), NULL, 10)) /
+                  DAY_MILLISECONDS;
     return day >= 0 && strcmp(date_of_day(pool, day), text) == 0 ? day : -1;
 }
 

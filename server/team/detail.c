@@ -1,8 +1,8 @@
 /* One bug: all that is known of it, and what people say of it. */
-#include "base/date.h"
 #include "http/body.h"
 #include "system/threads.h"
 #include "team/bugs.h"
+#include "team/date.h"
 #include "team/shared.h"
 #include "team/team.h"
 

@@ -1,10 +1,10 @@
 /* Takes a crash in. Its file is on the disk before its row is, and its row before the client hears of it. */
 #include "access.h"
-#include "base/date.h"
 #include "http/body.h"
 #include "system/crypto.h"
 #include "system/files.h"
 #include "system/threads.h"
+#include "team/date.h"
 #include "team/team.h"
 #include "upload/upload.h"
 

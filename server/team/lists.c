@@ -1,8 +1,8 @@
 /* The lists of bugs. They read only the counts, so their time does not grow with the number of reports. */
-#include "base/date.h"
 #include "sql/schema.h"
 #include "system/threads.h"
 #include "team/bugs.h"
+#include "team/date.h"
 #include "team/shared.h"
 #include "team/team.h"
 

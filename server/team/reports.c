@@ -1,6 +1,6 @@
 /* One report. Its diagnosis is not stored, but made from its dump whenever it is asked for. */
-#include "base/date.h"
 #include "system/files.h"
+#include "team/date.h"
 #include "team/filing.h"
 #include "team/team.h"
 #include "upload/upload.h"

@@ -1,9 +1,9 @@
 /* A team's tokens. They are random, so a plain digest is enough to store. */
 #include "access.h"
-#include "base/date.h"
 #include "http/body.h"
 #include "system/crypto.h"
 #include "system/threads.h"
+#include "team/date.h"
 #include "team/team.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The thread that joins signatures, and deletes what is old. */
-#include "base/date.h"
 #include "sql/schema.h"
 #include "system/files.h"
 #include "system/threads.h"
+#include "team/date.h"
 #include "team/team.h"
 
 enum {

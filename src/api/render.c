@@ -2,6 +2,7 @@
 
 #include "api/roster.h"
 #include "base/ascii.h"
+#include "base/utf.h"
 #include "os/this_pc.h"
 #include "report/redact/redact.h"
 #include "report/view/analysis.h"
@@ -156,4 +157,12 @@ inq_status render(json_t *report, struct roster *roster, size_t earlier, const c
     view_deinit(&rendering.view);
     page_deinit(page);
     return status;
+}
+
+/* A stray byte is harmful, since a terminal may take it for a C1 control. */
+int inq_is_harmless(const char *text, size_t *length) {
+    struct cursor cursor = cursor_at(slice_make(text, UTF8_LONGEST), 0); /* a NUL ends any sequence */
+    uint32_t code_point = utf8_next(&cursor);
+    *length = cursor.offset;
+    return !page_is_control(code_point) && (code_point != UTF_REPLACEMENT || *length > 1);
 }

@@ -78,9 +78,21 @@ const char *ascii_find(const char *text, const char *part) {
     return text && part ? ascii_find_within(text, strlen(text), part) : NULL;
 }
 
-bool ascii_matches(const char *text, const char *pattern) {
+static inline bool is_wildcard(char element, bool is_exact) {
+    return element == '*' || element == '?' || (is_exact && element == '#');
+}
+
+/* How much of a text that is not empty one element of a pattern takes; 0 if it does not fit. */
+static inline size_t element_length(char element, const char *text, bool is_exact) {
+    if (is_exact && element == '#')
+        return ascii_count_digits(text);
+    return element == '?' || (is_exact ? element == *text : ascii_lower(element) == ascii_lower(*text));
+}
+
+static inline bool matches(const char *text, const char *pattern, bool is_exact) {
     if (!text || !pattern)
         return false;
+    size_t length = 0;
     const char *after_star = NULL;
     const char *retry = NULL;
     const char *end = NULL;
@@ -90,13 +102,13 @@ bool ascii_matches(const char *text, const char *pattern) {
             if (!*pattern)
                 return true;
             retry = text;
-        } else if (*pattern == '?' || ascii_lower(*pattern) == ascii_lower(*text)) {
+        } else if ((length = element_length(*pattern, text, is_exact)) != 0) {
             pattern++;
-            text++;
+            text += length;
         } else if (after_star) {
             pattern = after_star;
             size_t plain = 0;
-            while (pattern[plain] && pattern[plain] != '*' && pattern[plain] != '?')
+            while (pattern[plain] && !is_wildcard(pattern[plain], is_exact))
                 plain++;
             end = end ? end : text + strlen(text);
             text = retry = plain ? find_part(retry + 1, (size_t)(end - retry - 1), pattern, plain) : retry + 1;
@@ -107,6 +119,14 @@ bool ascii_matches(const char *text, const char *pattern) {
         }
     }
     return pattern[strspn(pattern, "*")] == '\0';
+}
+
+bool ascii_matches(const char *text, const char *pattern) {
+    return matches(text, pattern, false);
+}
+
+bool ascii_matches_exactly(const char *text, const char *pattern) {
+    return matches(text, pattern, true);
 }
 
 bool ascii_matches_any(const char *text, const char *const *patterns) {

@@ -76,6 +76,9 @@ bool ascii_matches(const char *text, const char *pattern);
 /* The same against each of a NULL-terminated list. */
 bool ascii_matches_any(const char *text, const char *const *patterns);
 
+/* As ascii_matches, but case counts, and # is a whole run of digits. */
+bool ascii_matches_exactly(const char *text, const char *pattern);
+
 /* Neither `text` nor the result is NULL. */
 const char *ascii_lower_copy(struct arena *arena, const char *text);
 

@@ -64,7 +64,7 @@ uint32_t utf16_combine(uint32_t unit, uint32_t next) {
     return FIRST_SUPPLEMENTARY + ((unit - HIGH_SURROGATES) << 10 | (next - LOW_SURROGATES));
 }
 
-uint32_t utf16_next(struct cursor *cursor) {
+static uint32_t utf16_next(struct cursor *cursor) {
     uint32_t unit = cursor_u16(cursor);
     struct cursor ahead = *cursor;
     uint32_t code_point = is_scalar(unit) ? unit : utf16_combine(unit, cursor_u16(&ahead));

@@ -13,9 +13,8 @@ enum {
 /* Writes one code point and returns its length. */
 size_t utf8_write(uint32_t code_point, char bytes[UTF8_LONGEST]);
 
-/* Each reads one code point, and always advances while bytes are left. */
+/* Reads one code point, and always advances while bytes are left. */
 uint32_t utf8_next(struct cursor *cursor);
-uint32_t utf16_next(struct cursor *cursor);
 
 /* The code point that starts with `unit`. It takes `next` too if it is above UINT16_MAX. */
 uint32_t utf16_combine(uint32_t unit, uint32_t next);

@@ -3,7 +3,6 @@
 #include "codes/codes.h"
 
 enum {
-    MINIDUMP_VARIANT = 0x10000000,
     VARIANT_MASK = 0xFFFF,
 };
 
@@ -18,7 +17,7 @@ static bool row_fits(const struct bugcheck_row *row, uint32_t code, const struct
 
 struct bugcheck_kind bugcheck_kind_of(const struct incident *incident) {
     struct bugcheck_kind kind = {.code = (uint32_t)incident->code.value};
-    if ((kind.code & ~(uint32_t)VARIANT_MASK) == MINIDUMP_VARIANT)
+    if ((kind.code & ~(uint32_t)VARIANT_MASK) == BUGCHECK_VARIANT)
         kind.code &= VARIANT_MASK;
     struct bugcheck_table table = bugcheck_table();
     for (const struct bugcheck_row *row = table.rows; row < table.rows + table.count; row++) {

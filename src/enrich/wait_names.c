@@ -16,31 +16,20 @@ static bool is_reserved(const char *name) {
     return name && name[0] == '_' && (name[1] == '_' || ascii_is_upper(name[1]));
 }
 
-static const struct member *member_at(struct process *process, struct module *module, const struct type *type,
-                                      uint64_t offset) {
-    for (size_t i = 0; i < type->members.count; i++) {
-        const struct member *member = &type->members.items[i];
-        if (process_member_holds(process, module, member, offset))
-            return member;
-    }
-    return NULL;
-}
-
 /* ".queue.lock" or "[2]"; "" for the whole. NULL if the offset lies deep in a library's own members. */
 static const char *path_to(struct process *process, struct module *module, type_id id, uint64_t offset) {
     const char *path = "";
     for (int depth = 0; depth < DEEPEST; depth++) {
         const struct type *type = process_type(process, module, id);
-        const struct member *member = type->kind == TYPE_STRUCTURE ? member_at(process, module, type, offset) : NULL;
-        uint64_t size = type->kind == TYPE_ARRAY && offset < type->size && type->count ? type->size / type->count : 0;
-        if ((!member && !size) || (!offset && member && (is_reserved(member->name) || is_reserved(type->name))))
+        struct type_part part;
+        if (!process_part_at(process, module, type, offset, &part))
             break;
-        if (size)
-            path = arena_printf(process->arena, "%s[%" PRIu64 "]", path, offset / size);
-        else if (member->name && !is_reserved(member->name))
-            path = arena_printf(process->arena, "%s.%s", path, member->name);
-        id = member ? member->type : type->target;
-        offset = member ? offset - member->offset : offset % size;
+        bool is_inside = part.member && is_reserved(part.member->name);
+        if (!offset && part.member && (is_inside || is_reserved(type->name)))
+            break;
+        path = is_inside ? path : arena_join(process->arena, path, "", part.path);
+        id = part.type;
+        offset = part.offset;
     }
     return offset ? NULL : path;
 }

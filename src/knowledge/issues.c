@@ -13,7 +13,7 @@ static bool is_named(const struct module *module, const char *alternatives) {
     name_split_module(module, &name);
     for (; *alternatives; alternatives = next_in_run(alternatives)) {
         name_split(alternatives, &wanted);
-        if (pattern_fits(wanted.key, name.key) && name_has_extension(&name, wanted.key, wanted.extension))
+        if (ascii_matches_exactly(name.key, wanted.key) && name_has_extension(&name, wanted.key, wanted.extension))
             return true;
     }
     return false;
@@ -42,7 +42,7 @@ static bool has_function(const struct stack *stack, const char *alternatives) {
     for (; *alternatives; alternatives = next_in_run(alternatives))
         for (size_t i = 0; i < stack->frames.count; i++) {
             const struct frame *frame = &stack->frames.items[i];
-            if (frame->function && !frame_is_guess(frame) && pattern_fits(alternatives, frame->function))
+            if (frame->function && !frame_is_guess(frame) && ascii_matches_exactly(frame->function, alternatives))
                 return true;
         }
     return false;

@@ -168,7 +168,7 @@ static uint64_t read_date(struct yaml_reader *yaml, const char *key) {
     const char *text = yaml_reader_text(yaml, key);
     if (!text)
         return 0;
-    bool has_shape = pattern_fits("#-#-#", text) && pattern_fits("?\?\?\?-?\?-?\?", text);
+    bool has_shape = ascii_matches_exactly(text, "#-#-#") && ascii_matches_exactly(text, "?\?\?\?-?\?-?\?");
     unsigned long year = has_shape ? strtoul(text, NULL, 10) : 0;
     unsigned long month = has_shape ? strtoul(text + strlen("YYYY-"), NULL, 10) : 0;
     unsigned long day = has_shape ? strtoul(text + strlen("YYYY-MM-"), NULL, 10) : 0;

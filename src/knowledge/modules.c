@@ -1,6 +1,8 @@
 #include "base/path.h"
 #include "knowledge/base.h"
 
+#include "base/ascii.h"
+
 #include <string.h>
 
 enum {
@@ -33,7 +35,7 @@ static const struct label *find_name(const struct knowledge_base *base, const st
 static const struct label *find_folder(const struct knowledge_base *base, const char *folder) {
     struct search search = {base->modules.text, NULL, NULL};
     for (size_t i = 0; i < base->paths.count; i++)
-        if (pattern_fits(search.text + base->paths.items[i].key, folder))
+        if (ascii_matches_exactly(folder, search.text + base->paths.items[i].key))
             consider(&base->paths.items[i], false, &search);
     return search.best;
 }

@@ -20,38 +20,6 @@ bool pattern_has_wildcard(const char *pattern) {
     return strpbrk(pattern, "*?#") != NULL;
 }
 
-/* How much of a text that is not empty one element of a pattern takes; 0 if it does not fit. */
-static size_t element_length(char element, const char *text) {
-    if (element == '#')
-        return strspn(text, DIGITS);
-    return element == '?' || element == *text;
-}
-
-bool pattern_fits(const char *pattern, const char *text) {
-    const char *after_star = NULL;
-    const char *retry = NULL;
-    while (*text) {
-        size_t length = element_length(*pattern, text);
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = text;
-            if (!*pattern)
-                return true;
-        } else if (length) {
-            pattern++;
-            text += length;
-        } else if (after_star) {
-            pattern = after_star;
-            text = retry = is_wildcard(*pattern) ? retry + 1 : strchr(retry + 1, *pattern);
-            if (!text)
-                return false;
-        } else {
-            return false;
-        }
-    }
-    return pattern[strspn(pattern, "*")] == '\0';
-}
-
 static bool sorts_before(const char *text, const char *key) {
     return *text == *key ? strcmp(text, key) < 0 : (unsigned char)*text < (unsigned char)*key;
 }
@@ -84,7 +52,7 @@ void name_index_visit(const struct name_index *index, const char *key, label_vis
             char last = pattern[strlen(pattern) - 1];
             bool may_fit = (is_wildcard(*start) || pattern[1] == key[1] || is_wildcard(pattern[1])) &&
                            (last == *end || is_wildcard(last));
-            if (may_fit && pattern_fits(pattern, key) && visit(label, false, state))
+            if (may_fit && ascii_matches_exactly(key, pattern) && visit(label, false, state))
                 return;
         }
     }

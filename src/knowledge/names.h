@@ -27,8 +27,7 @@ struct name_index {
 typedef bool label_visitor(const struct label *label, bool exact, void *state);
 void name_index_visit(const struct name_index *index, const char *key, label_visitor *visit, void *state);
 
-/* Whether all of `text` fits `pattern`: * is any run of bytes, ? any one, and # a whole run of digits. Case counts. */
-bool pattern_fits(const char *pattern, const char *text);
+/* Patterns are those of ascii_matches_exactly. */
 bool pattern_has_wildcard(const char *pattern);
 
 struct split_name {

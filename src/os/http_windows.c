@@ -183,7 +183,7 @@ static bool has_unmarked_end(HINTERNET handle, bool may_hide_length) {
         return false;
     /* Wine's WinHTTP does not miss the last chunk. */
     if (header_is(handle, WINHTTP_QUERY_TRANSFER_ENCODING, L"chunked"))
-        return process_system_function(L"ntdll.dll", "wine_get_version") != NULL;
+        return process_is_under_wine();
     return !may_hide_length || header_is(handle, WINHTTP_QUERY_CONNECTION, L"close") ||
            header_is(handle, WINHTTP_QUERY_VERSION, L"HTTP/1.0");
 }

@@ -1,6 +1,7 @@
 #include "os/live_process.h"
 
 #include "base/path.h"
+#include "os/process_windows.h"
 #include "os/wide_windows.h"
 
 #include <psapi.h>
@@ -38,14 +39,6 @@ struct unload_event {
 
 typedef LONG(NTAPI *query_thread_fn)(HANDLE thread, int kind, void *information, ULONG size, ULONG *written);
 typedef void(NTAPI *unload_trace_fn)(ULONG **entry_size, ULONG **count, void **list);
-
-static void (*ntdll_function(const char *name))(void) {
-    return (void (*)(void))GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name);
-}
-
-static const void *pointer_to(uint64_t address) {
-    return (const void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): it is another process's */
-}
 
 static bool read_memory(HANDLE handle, const void *address, void *bytes, size_t size) {
     return ReadProcessMemory(handle, address, bytes, size, NULL) != 0;
@@ -89,7 +82,7 @@ static void add_image_region(struct arena *arena, HANDLE handle, const MEMORY_BA
 static void read_regions(struct arena *arena, HANDLE handle, wchar_t *path, struct live_process *process) {
     MEMORY_BASIC_INFORMATION info;
     uint64_t at = 0;
-    for (size_t i = 0; i < MOST_REGIONS && VirtualQueryEx(handle, pointer_to(at), &info, sizeof info); i++) {
+    for (size_t i = 0; i < MOST_REGIONS && VirtualQueryEx(handle, process_pointer_to(at), &info, sizeof info); i++) {
         DWORD protection = info.State == MEM_COMMIT ? info.Protect : 0;
         if (info.State != MEM_FREE)
             ARRAY_APPEND(arena, &process->regions,
@@ -108,7 +101,7 @@ static void read_regions(struct arena *arena, HANDLE handle, wchar_t *path, stru
 
 /* ntdll lies at one address in all processes of a bitness, so our own copy says where the other's variables are. */
 static void read_unloaded_modules(struct arena *arena, HANDLE handle, struct live_process *process) {
-    unload_trace_fn find_trace = (unload_trace_fn)ntdll_function("RtlGetUnloadEventTraceEx");
+    unload_trace_fn find_trace = (unload_trace_fn)process_system_function(L"ntdll.dll", "RtlGetUnloadEventTraceEx");
     ULONG *size_address = NULL;
     ULONG *count_address = NULL;
     void *list_address = NULL;
@@ -124,7 +117,7 @@ static void read_unloaded_modules(struct arena *arena, HANDLE handle, struct liv
         return;
     struct unload_event event;
     for (uint64_t i = 0; list && i < count && i < MOST_UNLOADED; i++) {
-        if (!read_memory(handle, pointer_to(list + i * size), &event, sizeof event) || !event.base)
+        if (!read_memory(handle, process_pointer_to(list + i * size), &event, sizeof event) || !event.base)
             continue;
         event.name[COUNT_OF(event.name) - 1] = 0;
         ARRAY_APPEND(arena, &process->modules,
@@ -139,14 +132,14 @@ static void read_unloaded_modules(struct arena *arena, HANDLE handle, struct liv
 /* A stack is the whole allocation below its top, the part that is only reserved included. */
 static void add_stack(struct arena *arena, HANDLE handle, DWORD thread, uint64_t top, struct live_process *process) {
     MEMORY_BASIC_INFORMATION info;
-    if (!top || !VirtualQueryEx(handle, pointer_to(top - 1), &info, sizeof info) || info.State != MEM_COMMIT)
+    if (!top || !VirtualQueryEx(handle, process_pointer_to(top - 1), &info, sizeof info) || info.State != MEM_COMMIT)
         return;
     uint64_t start = (uintptr_t)info.AllocationBase;
     ARRAY_APPEND(arena, &process->stacks, (struct live_stack){thread, start, top - start});
 }
 
 static void read_thread_stacks(struct arena *arena, HANDLE handle, DWORD id, struct live_process *process) {
-    query_thread_fn query = (query_thread_fn)ntdll_function("NtQueryInformationThread");
+    query_thread_fn query = (query_thread_fn)process_system_function(L"ntdll.dll", "NtQueryInformationThread");
     HANDLE thread = query ? OpenThread(THREAD_QUERY_INFORMATION, FALSE, id) : NULL;
     if (!thread)
         return;
@@ -156,10 +149,10 @@ static void read_thread_stacks(struct arena *arena, HANDLE handle, DWORD id, str
     NT_TIB64 native;
     NT_TIB32 narrow;
     uint64_t teb = (uintptr_t)information.teb;
-    if (found && read_memory(handle, pointer_to(teb), &native, sizeof native) && native.Self == teb)
+    if (found && read_memory(handle, process_pointer_to(teb), &native, sizeof native) && native.Self == teb)
         add_stack(arena, handle, id, native.StackBase, process);
     for (uint64_t at = teb; found && at <= teb + WOW64_TEB_DISTANCE; at += WOW64_TEB_DISTANCE)
-        if (read_memory(handle, pointer_to(at), &narrow, sizeof narrow) && narrow.Self == at)
+        if (read_memory(handle, process_pointer_to(at), &narrow, sizeof narrow) && narrow.Self == at)
             add_stack(arena, handle, id, narrow.StackBase, process);
 }
 

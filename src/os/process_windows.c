@@ -57,10 +57,6 @@ bool process_is_under_wine(void) {
     return process_system_function(L"ntdll.dll", "wine_get_version") != NULL;
 }
 
-static void *pointer_to(uint64_t address) {
-    return (void *)(uintptr_t)address;
-}
-
 static bool search(const wchar_t *folders, const wchar_t *name, wchar_t *found) {
     static const wchar_t *const extensions[] = {L".exe", L".com", L".bat", L".cmd"};
     for (size_t i = 0; i < ARRAYSIZE(extensions); i++) {
@@ -145,29 +141,29 @@ static void terminate(void *process, uint32_t exit_code) {
 
 static bool read_memory(void *process, uint64_t address, void *bytes, size_t size) {
     SIZE_T done = 0;
-    return ReadProcessMemory(process, pointer_to(address), bytes, size, &done) && done == size;
+    return ReadProcessMemory(process, process_pointer_to(address), bytes, size, &done) && done == size;
 }
 
 /* WriteProcessMemory lifts the protection of code by itself. */
 static bool patch_code(void *process, uint64_t address, uint8_t byte) {
-    if (!WriteProcessMemory(process, pointer_to(address), &byte, 1, NULL))
+    if (!WriteProcessMemory(process, process_pointer_to(address), &byte, 1, NULL))
         return false;
-    FlushInstructionCache(process, pointer_to(address), 1);
+    FlushInstructionCache(process, process_pointer_to(address), 1);
     return true;
 }
 
 static bool patch_data(void *process, uint64_t address, const void *bytes, size_t size) {
     DWORD protection = 0;
-    if (!VirtualProtectEx(process, pointer_to(address), size, PAGE_READWRITE, &protection))
+    if (!VirtualProtectEx(process, process_pointer_to(address), size, PAGE_READWRITE, &protection))
         return false;
-    bool written = WriteProcessMemory(process, pointer_to(address), bytes, size, NULL);
-    VirtualProtectEx(process, pointer_to(address), size, protection, &protection);
+    bool written = WriteProcessMemory(process, process_pointer_to(address), bytes, size, NULL);
+    VirtualProtectEx(process, process_pointer_to(address), size, protection, &protection);
     return written;
 }
 
 static bool query_region(void *process, uint64_t address, struct debug_region *region) {
     MEMORY_BASIC_INFORMATION info;
-    if (VirtualQueryEx(process, pointer_to(address), &info, sizeof info) != sizeof info)
+    if (VirtualQueryEx(process, process_pointer_to(address), &info, sizeof info) != sizeof info)
         return false;
     *region = (struct debug_region){.address = (uintptr_t)info.BaseAddress,
                                     .size = info.RegionSize,
@@ -298,7 +294,7 @@ static bool set_call(void *process, void *thread, bool is_32_bit, struct debug_c
     CONTEXT native = {.ContextFlags = CONTEXT_FULL};
     uint64_t top = is_32_bit ? call.argument << 32 | call.return_address : call.return_address;
     if (!(is_32_bit ? Wow64GetThreadContext(thread, &narrow) : GetThreadContext(thread, &native)) ||
-        !WriteProcessMemory(process, pointer_to(call.sp), &top, sizeof top, NULL))
+        !WriteProcessMemory(process, process_pointer_to(call.sp), &top, sizeof top, NULL))
         return false;
     narrow.Eip = (DWORD)call.function;
     narrow.Esp = (DWORD)call.sp;

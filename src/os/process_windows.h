@@ -13,6 +13,10 @@ process_any_fn process_system_function(const wchar_t *dll, const char *name);
 
 bool process_is_under_wine(void);
 
+static inline void *process_pointer_to(uint64_t address) {
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): it is another process's */
+}
+
 /* Sets the event's `is_32_bit`, `is_arm` and `on_arm`. */
 void process_describe_machine(HANDLE process, struct debug_event *event);
 

@@ -122,25 +122,31 @@ bool process_member_named(struct process *process, struct module *module, type_i
     return false;
 }
 
-bool process_member_holds(struct process *process, struct module *module, const struct member *member,
-                          uint64_t offset) {
+/* An empty base holds none. */
+static bool member_holds(struct process *process, struct module *module, const struct member *member, uint64_t offset) {
     const struct type *own = member->offset <= offset ? process_type(process, module, member->type) : NULL;
     return own && offset - member->offset < own->size && (own->kind != TYPE_STRUCTURE || own->members.count);
 }
 
-/* NULL where several hold it, as in a union. */
-static const struct member *member_at(struct process *process, struct module *module, const struct type *type,
-                                      uint64_t offset) {
-    const struct member *found = NULL;
-    for (const struct member *member = type->members.items;
-         member && member < type->members.items + type->members.count; member++) {
-        if (!process_member_holds(process, module, member, offset))
+bool process_part_at(struct process *process, struct module *module, const struct type *type, uint64_t offset,
+                     struct type_part *part) {
+    uint64_t size = type->kind == TYPE_ARRAY && offset < type->size && type->count ? type->size / type->count : 0;
+    *part = (struct type_part){0};
+    if (size)
+        *part = (struct type_part){.path = arena_printf(process->arena, "[%" PRIu64 "]", offset / size),
+                                   .type = type->target,
+                                   .offset = offset % size};
+    for (size_t i = 0; type->kind == TYPE_STRUCTURE && i < type->members.count && !part->has_rival; i++) {
+        const struct member *member = &type->members.items[i];
+        if (!member_holds(process, module, member, offset))
             continue;
-        if (found)
-            return NULL;
-        found = member;
+        if (part->path)
+            part->has_rival = true;
+        else
+            *part = (struct type_part){member->name ? arena_join(process->arena, "", ".", member->name) : "", member,
+                                       member->type, offset - member->offset, false};
     }
-    return found;
+    return part->path != NULL;
 }
 
 const char *process_member_path(struct process *process, struct module *module, type_id *id, uint64_t offset) {
@@ -149,16 +155,12 @@ const char *process_member_path(struct process *process, struct module *module, 
         const struct type *type = process_type(process, module, *id);
         if (type->kind != TYPE_STRUCTURE && type->kind != TYPE_ARRAY)
             return offset || !type->kind ? NULL : path;
-        const struct member *member = type->kind == TYPE_STRUCTURE ? member_at(process, module, type, offset) : NULL;
-        uint64_t size = type->kind == TYPE_ARRAY && offset < type->size ? type->size / type->count : 0;
-        if (!member && !size)
+        struct type_part part;
+        if (!process_part_at(process, module, type, offset, &part) || part.has_rival)
             return NULL;
-        if (size)
-            path = arena_printf(process->arena, "%s[%" PRIu64 "]", path, offset / size);
-        else if (member->name)
-            path = arena_printf(process->arena, "%s.%s", path, member->name);
-        *id = member ? member->type : type->target;
-        offset = member ? offset - member->offset : offset % size;
+        path = arena_join(process->arena, path, "", part.path);
+        *id = part.type;
+        offset = part.offset;
     }
     return NULL;
 }

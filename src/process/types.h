@@ -24,8 +24,17 @@ const char *process_type_name(struct process *process, struct module *module, ty
 bool process_member_named(struct process *process, struct module *module, type_id id, const char *name,
                           struct member *member);
 
-/* Whether an offset from the start of its structure lies in a member. An empty base holds none. */
-bool process_member_holds(struct process *process, struct module *module, const struct member *member, uint64_t offset);
+/* The member or element in which an offset lies. */
+struct type_part {
+    const char *path;            /* ".key", "[2]", or "" for a member without a name */
+    const struct member *member; /* NULL for an element */
+    type_id type;
+    uint64_t offset; /* from its start */
+    bool has_rival;  /* a later member holds the offset too, as in a union */
+};
+
+bool process_part_at(struct process *process, struct module *module, const struct type *type, uint64_t offset,
+                     struct type_part *part);
 
 /* The path to the plain value at an offset, as ".customer" or ".rows[2].key"; "" for the whole. NULL if no value starts
  * there. `*id` becomes that value's type. */

@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "support/unit.h"
 
 #include "base/path.h"
@@ -206,7 +207,7 @@ TEST(a_damaged_file_loads_whole_or_not_at_all) {
         struct arena arena = {0};
         const char *error = knowledge_load(knowledge, &arena, "f", buffer_slice(&text));
         assert_int_equal(knowledge->bases.count, error == NULL);
-        assert_true(error ? pattern_fits("f:#: *", error) : count_issues(knowledge, 0) <= 1);
+        assert_true(error ? ascii_matches_exactly(error, "f:#: *") : count_issues(knowledge, 0) <= 1);
         arena_deinit(&arena);
         knowledge_destroy(knowledge);
         buffer_deinit(&text);

@@ -13,6 +13,7 @@ enum {
 
 /* Columns that several readers use. */
 enum {
+    ASSEMBLY_NAME = 7,
     MEMBER_REF_CLASS = 0,
     ATTRIBUTE_PARENT = 0,
     ATTRIBUTE_CONSTRUCTOR = 1,

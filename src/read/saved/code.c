@@ -68,7 +68,7 @@ static void read_frame(struct json_scan *scan, struct familiar *familiar, struct
         return;
     struct optional address = JSON_SCAN_PASS(scan, "\"address\":") ? json_scan_number(scan) : (struct optional){0};
     familiar_read(familiar, scan, read_frame_members, frame, sizeof *frame);
-    if (address.known)
+    if (!frame->address.known)
         frame->address = address;
 }
 
@@ -112,9 +112,9 @@ static void read_module(struct json_scan *scan, struct familiar *familiar, struc
         (void)json_scan_raw_text(scan);
     struct optional base = JSON_SCAN_PASS(scan, ",\"base\":") ? json_scan_number(scan) : (struct optional){0};
     familiar_read(familiar, scan, read_module_members, module, sizeof *module);
-    if (name)
+    if (!module->name)
         module->name = name;
-    if (base.known)
+    if (!module->base.known)
         module->base = base;
 }
 

@@ -11,7 +11,8 @@ enum {
     LONGEST_TEXT = 1024,
     SLOT_COUNT = 64 * 1024,
     MOST_PROBES = 8,
-    MOST_TEXT = 4 * 1024 * 1024, /* in all; their results take up to ten times as much */
+    MOST_BYTES = 16 * 1024 * 1024,
+    ENTRIES_BETWEEN_WEIGHINGS = 256,
 };
 
 struct entry {
@@ -22,9 +23,10 @@ struct entry {
 };
 
 struct familiar {
-    struct monitor *learning; /* guards the arena. An entry never changes once it is in its slot */
+    struct monitor *learning; /* guards the next two. An entry never changes once it is in its slot */
     struct arena arena;
-    atomic_size_t text_size;
+    size_t count;
+    atomic_bool is_full;
     _Atomic(const struct entry *) slots[SLOT_COUNT];
 };
 
@@ -65,7 +67,8 @@ static void learn(struct familiar *familiar, size_t slot, struct entry seen, siz
         entry->result = arena_alloc(arena, size);
         if (entry->result)
             seen.read(&(struct json_scan){.text = seen.text, .arena = arena}, entry->result);
-        familiar->text_size += seen.text.size;
+        if (++familiar->count % ENTRIES_BETWEEN_WEIGHINGS == 0)
+            familiar->is_full = arena_size(arena) >= MOST_BYTES;
         if (!arena->failed)
             familiar->slots[slot] = entry;
     }
@@ -94,6 +97,6 @@ void familiar_read(struct familiar *familiar, struct json_scan *scan, members_re
     read(scan, result);
     struct slice text = slice_part(rest, 0, scan->at - start);
     if (free_slot < SLOT_COUNT && !scan->failed && text.size >= HASHED_SIZE && text.size <= LONGEST_TEXT &&
-        familiar->text_size < MOST_TEXT)
+        !familiar->is_full)
         learn(familiar, free_slot, (struct entry){hash, read, text, NULL}, size);
 }

@@ -186,6 +186,12 @@ static int open_brackets(const char *line) {
     return open;
 }
 
+bool names_last_frame(struct span words) {
+    static const char name[] = "RtlUserThreadStart";
+    const char *at = words.length ? ascii_find_within(words.start, words.length, name) : NULL;
+    return at && at[strlen(name)] != '$' && !(at - words.start >= 2 && at[-1] == '_' && at[-2] == '_');
+}
+
 bool is_elision(const char *line) {
     const char *word = line ? line + strspn(line, "[(<. ") : NULL;
     const char *rest = scan(word, "snip") ? word + strlen("snip") : scan(word, "…") ? word + strlen("…") : word;

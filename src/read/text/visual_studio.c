@@ -246,7 +246,7 @@ static bool read_call_stack(struct text *text) {
     while (is_frame(text_at(text, 0)) || ((starts_frame(text_at(text, 0)) || is_elision(text_at(text, 0))) &&
                                           (is_frame(text_at(text, 1)) || is_frame(text_at(text, 2))))) {
         uint32_t line = text_number(text, 0);
-        bool is_last = strstr(text_at(text, 0), "RtlUserThreadStart") && !strstr(text_at(text, 0), "__Rtl");
+        bool is_last = names_last_frame(span_of(text_at(text, 0)));
         const char *whole = is_last ? text_at(text, 0) : take_unwrapped(text, starts_frame);
         text_advance(text, is_last);
         struct site site;

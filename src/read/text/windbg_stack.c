@@ -118,10 +118,6 @@ static bool starts_item(const char *line) {
            is_thread_header(line, NULL, NULL, NULL) || (site_parse(columns.site, &site) && site.module.length);
 }
 
-static bool is_thread_start(struct span function) {
-    return span_is(function, "RtlUserThreadStart") || span_is(function, "_RtlUserThreadStart");
-}
-
 /* How many lines from `distance` on hold a frame's numbers and the start of its name; 0 if no frame starts there. */
 static int frame_lines(struct text *text, int distance, struct columns *columns, struct site *site) {
     for (int count = 1; count <= MOST_WRAPS && text_at(text, distance + count - 1); count++) {
@@ -225,11 +221,11 @@ static bool take_frame(struct text *text, struct stack_reading *reading) {
         return take_elision(text, reading) || (reading->of_names && take_bare_module(text, reading));
     if (reading->stack->cut_short) {
         text_advance(text, count);
-        return !is_thread_start(site.function);
+        return !names_last_frame(site.function);
     }
     uint32_t line = text_number(text, 0);
     text_advance(text, count - 1);
-    bool is_last = is_thread_start(site.function);
+    bool is_last = names_last_frame(site.function);
     if (is_last || reading->of_names)
         text_advance(text, 1);
     else if (!site_parse(parse_columns(take_unwrapped(text, starts_item)).site, &site))

@@ -13,7 +13,6 @@ enum {
     GRANULARITY = 0x10000,
     LARGEST_IMAGE = 64 * 1024 * 1024,
     MODULE_NAME_COLUMN = 1,
-    ASSEMBLY_NAME_COLUMN = 7,
 };
 
 static void make_unit(struct dotnet *dotnet, struct dotnet_assembly *assembly, const struct module *module) {
@@ -122,9 +121,8 @@ static struct dotnet_assembly *by_name_at(struct dotnet *dotnet, uint64_t addres
             break;
         assembly = of_unlisted(dotnet, address - back);
     }
-    struct slice own = assembly
-                           ? clr_string(&assembly->metadata, (struct clr_row){CLR_ASSEMBLY, 1}, ASSEMBLY_NAME_COLUMN)
-                           : (struct slice){0};
+    struct slice own = assembly ? clr_string(&assembly->metadata, (struct clr_row){CLR_ASSEMBLY, 1}, ASSEMBLY_NAME)
+                                : (struct slice){0};
     return own.data && name.data && own.size == name.size && memcmp(own.data, name.data, own.size) == 0 ? assembly
                                                                                                         : NULL;
 }

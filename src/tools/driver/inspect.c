@@ -8,7 +8,6 @@
 #include "tools/driver/routines.h"
 
 enum {
-    SUBSYSTEM_NATIVE = 1,
     FILE_RELOCS_STRIPPED = 1,
     DOS_STUB_OFFSET = 0x40,
 };
@@ -27,7 +26,7 @@ bool driver_is_recognised(struct slice bytes) {
         of_user_mode |= routine_module_role(name) == ROUTINE_USER_MODULE;
     }
     arena_deinit(&arena);
-    return of_kernel || (image.subsystem == SUBSYSTEM_NATIVE && !of_user_mode);
+    return of_kernel || (image.subsystem == PE_SUBSYSTEM_NATIVE && !of_user_mode);
 }
 
 /* The header's checksum is a one's-complement sum of 16-bit words, without itself, plus the file's size. */
@@ -51,7 +50,7 @@ static void read_headers(struct arena *arena, const struct pe_image *image, stru
     if (version.file_version)
         driver->module.version = version_parse(version.file_version);
     driver->subsystem = image->subsystem;
-    driver->is_native = image->subsystem == SUBSYSTEM_NATIVE;
+    driver->is_native = image->subsystem == PE_SUBSYSTEM_NATIVE;
     driver->is_for_wine = slice_starts_with(slice_from(image->file, DOS_STUB_OFFSET), "Wine builtin DLL");
     driver->has_no_entry = !image->entry_point;
     driver->is_fixed_in_place = image->characteristics & FILE_RELOCS_STRIPPED;
