@@ -236,6 +236,7 @@ static bool step_in_saved(struct walk_level *level, bool joins, struct arena *ar
     } while (line.is_report && level->hides_reports && !line.error);
     step->path = arena_printf(arena, "%s:%zu", level->path, line.number);
     step->line = line.number;
+    step->line_sizes = line.sizes;
     step->saved_count = line.is_report ? line.count : 0;
     step->view = line.view;
     step->input.bytes = line.text;
@@ -248,9 +249,8 @@ static bool step_in_saved(struct walk_level *level, bool joins, struct arena *ar
 
 struct input walk_step_take_saved(struct walk_step *step, struct arena *arena) {
     struct input report = step->input;
-    const uint8_t *end = step->view.on_heap ? memchr(report.bytes.data, '\n', report.bytes.size) : NULL;
-    if (end) {
-        report.bytes.size = (size_t)(end - report.bytes.data) + 1;
+    if (step->line_sizes) {
+        report.bytes.size = *step->line_sizes++;
         report.path =
             arena_printf(arena, "%.*s:%zu", (int)(strrchr(step->path, ':') - step->path), step->path, step->line++);
     }

@@ -30,6 +30,7 @@ struct walk_step {
     bool is_packed; /* `member` of the input's bundle has yet to be unpacked */
     size_t member;
     size_t line;
+    const size_t *line_sizes;
 };
 
 /* Set the first nine, and leave the rest zero. */

@@ -263,22 +263,24 @@ static bool pass_to_report(struct saved_lines *lines) {
 }
 
 /* Hands over the buffer, if it starts with several reports of ours. */
-static bool take_run(struct saved_lines *lines, struct saved_line *line) {
+static bool take_run(struct saved_lines *lines, struct arena *arena, struct saved_line *line) {
     if (lines->unread.size >= PIECE_SIZE || lines->unit != 1 || lines->is_in_array || !lines->has_stream)
         return false;
     read_at_least(lines, RUN_SIZE);
     struct slice rest = lines->unread;
-    size_t count = 0;
-    for (const uint8_t *end; slice_starts_with(rest, report_start) && (end = memchr(rest.data, '\n', rest.size));
-         count++)
+    ARRAY(size_t) sizes = {0};
+    for (const uint8_t *end; slice_starts_with(rest, report_start) && (end = memchr(rest.data, '\n', rest.size));) {
+        ARRAY_APPEND(arena, &sizes, (size_t)(end - rest.data) + 1);
         rest = slice_from(rest, (size_t)(end - rest.data) + 1);
-    if (count < 2 || error_of(lines))
+    }
+    if (sizes.count < 2 || error_of(lines) || arena->failed)
         return false;
     line->text = slice_part(lines->unread, 0, lines->unread.size - rest.size);
     line->view = (struct file_view){.bytes = slice_make(lines->held.data, lines->held.size), .on_heap = true};
-    line->count = count;
+    line->sizes = sizes.items;
+    line->count = sizes.count;
     line->is_report = true;
-    lines->number += count;
+    lines->number += sizes.count;
     lines->held = (struct buffer){0};
     (void)buffer_extend(&lines->held, RUN_SIZE + PIECE_SIZE);
     buffer_truncate(&lines->held, 0);
@@ -292,7 +294,7 @@ bool saved_lines_next(struct saved_lines *lines, struct arena *arena, bool takes
         return false;
     bool is_report = pass_to_report(lines);
     *line = (struct saved_line){.number = lines->number + 1, .count = 1};
-    if (takes_runs && is_report && take_run(lines, line))
+    if (takes_runs && is_report && take_run(lines, arena, line))
         return true;
     size_t end = (lines->is_in_array ? end_of_element : is_report ? end_of_report : end_of_text)(lines);
     line->is_report = is_report || ends_like_report(lines, end);

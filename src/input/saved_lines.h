@@ -23,6 +23,7 @@ void saved_lines_close(struct saved_lines *lines);
 struct saved_line {
     struct slice text;     /* UTF-8, in the arena or the view */
     struct file_view view; /* to be closed */
+    const size_t *sizes;   /* of the lines of a run, in the arena; else NULL */
     size_t count;          /* 1, or the lines of a run */
     size_t number;         /* of its first line */
     bool is_report;        /* or else the lines up to the next one */
