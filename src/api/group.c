@@ -81,7 +81,7 @@ static inq_status group(inq_context *context, struct batch_inputs inputs, inq_re
         return INQ_BAD_ARGUMENT;
     *report = NULL;
     static const struct batch_job job = {.analyze = analyze_for_grouping, .take_saved = add_saved};
-    struct roster *roster = roster_create();
+    struct roster *roster = roster_create(context ? context->jobs : 0);
     if (!roster)
         return INQ_NO_MEMORY;
     struct gathering gathering = {&roster->collection, familiar_create()};

@@ -6,13 +6,16 @@
 #include <stdlib.h>
 
 enum {
-    WRITTEN_AT_ONCE = 1024 * 1024
+    PIECE_ITEMS = 512,
+    PIECES_AT_ONCE = 32,
 };
 
-struct roster *roster_create(void) {
+struct roster *roster_create(size_t jobs) {
     struct roster *roster = calloc(1, sizeof *roster);
-    if (roster)
+    if (roster) {
         collection_init(&roster->collection);
+        roster->jobs = jobs;
+    }
     if (!roster || !roster->collection.arena.failed)
         return roster;
     free(roster);
@@ -54,64 +57,113 @@ json_t *roster_whole_tree(struct roster *roster, json_t *root) {
     return whole;
 }
 
-struct writing {
-    struct page page;
-    struct writer writer;
-    inq_status status;
+/* A group's first item is all but its members. */
+struct place {
+    size_t group;
+    size_t item;
 };
 
-static void flush(struct writing *writing, size_t least) {
-    struct buffer *text = &writing->page.text;
+/* Some items in a row, which one thread turns into text. */
+struct piece {
+    struct place start;
+    struct page page;
+};
+
+struct writing {
+    const struct roster *roster;
+    const json_t *groups;
+    struct writer writer;
+    inq_status status;
+    struct piece pieces[PIECES_AT_ONCE];
+    size_t count;
+    atomic_size_t next;
+};
+
+static void flush(struct writing *writing, struct page *page) {
+    struct buffer *text = &page->text;
     if (writing->status == INQ_OK && text->failed)
         writing->status = INQ_NO_MEMORY;
-    if (text->size < least)
-        return;
     if (writing->status == INQ_OK && writing->writer.write(writing->writer.user, buffer_text(text), text->size) != 0)
         writing->status = INQ_STOPPED;
     buffer_truncate(text, 0);
 }
 
 /* A value without its line's end, and without so many of its last characters. */
-static void put(struct writing *writing, const char *before, const json_t *value, size_t cut) {
-    struct buffer *text = &writing->page.text;
-    buffer_append_text(text, before);
-    print_json(&writing->page, value);
-    if (!text->failed)
-        buffer_truncate(text, text->size - 1 - cut);
-    flush(writing, WRITTEN_AT_ONCE);
+static void put(struct page *page, const char *before, const json_t *value, size_t cut) {
+    buffer_append_text(&page->text, before);
+    print_json(page, value);
+    if (!page->text.failed)
+        buffer_truncate(&page->text, page->text.size - 1 - cut);
 }
 
-static void put_members(struct writing *writing, const struct group *group) {
+static struct place place_after(const struct grouping *grouping, struct place at) {
+    bool is_last = at.item == grouping->groups.items[at.group].member_count;
+    return is_last ? (struct place){at.group + 1, 0} : (struct place){at.group, at.item + 1};
+}
+
+static void put_piece(const struct writing *writing, struct place at, struct page *page) {
+    const struct grouping *grouping = &writing->roster->grouping;
     struct document document = {.root = json_array()};
-    buffer_append_text(&writing->page.text, ",\"members\":[");
-    for (size_t i = 0; i < group->member_count && writing->status == INQ_OK; i++) {
-        group_member_json(&document, document.root, group, i);
-        writing->page.text.failed |= document.failed;
-        put(writing, i ? "," : "", json_array_get(document.root, 0), 0);
-        (void)json_array_clear(document.root);
+    for (size_t i = 0; i < PIECE_ITEMS && at.group < grouping->groups.count; i++, at = place_after(grouping, at)) {
+        const struct group *group = &grouping->groups.items[at.group];
+        if (at.item) {
+            group_member_json(&document, document.root, group, at.item - 1);
+            put(page, at.item > 1 ? "," : "", json_array_get(document.root, 0), 0);
+            (void)json_array_clear(document.root);
+        } else {
+            put(page, at.group ? "," : "[", json_array_get(writing->groups, at.group), strlen("}"));
+            buffer_append_text(&page->text, ",\"members\":[");
+        }
+        buffer_append_text(&page->text, at.item == group->member_count ? "]}" : "");
     }
-    buffer_append_text(&writing->page.text, "]}");
+    page->text.failed |= document.failed;
     document_deinit(&document);
 }
 
+/* On a copy of the page, as neighbours in the array would share cache lines. */
+static void work(void *shared) {
+    struct writing *writing = shared;
+    for (size_t i = 0; (i = writing->next++) < writing->count;) {
+        struct page page = writing->pieces[i].page;
+        put_piece(writing, writing->pieces[i].start, &page);
+        writing->pieces[i].page = page;
+    }
+}
+
+static void write_groups(struct writing *writing) {
+    const struct grouping *grouping = &writing->roster->grouping;
+    for (struct place at = {0}; writing->status == INQ_OK && at.group < grouping->groups.count;) {
+        for (writing->count = 0; writing->count < PIECES_AT_ONCE && at.group < grouping->groups.count;) {
+            writing->pieces[writing->count++].start = at;
+            for (size_t i = 0; i < PIECE_ITEMS && at.group < grouping->groups.count; i++)
+                at = place_after(grouping, at);
+        }
+        writing->next = 0;
+        size_t jobs = thread_job_count(writing->roster->jobs);
+        thread_run_workers(jobs < writing->count ? jobs : writing->count, work, writing);
+        for (size_t i = 0; i < writing->count; i++)
+            flush(writing, &writing->pieces[i].page);
+    }
+    for (size_t i = 0; i < PIECES_AT_ONCE; i++)
+        page_deinit(&writing->pieces[i].page);
+}
+
 inq_status roster_write_json(const struct roster *roster, json_t *root, struct writer writer) {
-    struct writing writing = {.writer = writer};
-    struct buffer *text = &writing.page.text;
+    struct writing writing = {.roster = roster, .groups = json_object_get(root, "groups"), .writer = writer};
+    struct page page = {0};
     for (void *it = json_object_iter(root); it; it = json_object_iter_next(root, it)) {
         const json_t *value = json_object_iter_value(it);
-        buffer_printf(text, "%c\"%s\":", it == json_object_iter(root) ? '{' : ',', json_object_iter_key(it));
-        if (strcmp(json_object_iter_key(it), "groups") != 0 || !json_array_size(value)) {
-            put(&writing, "", value, 0);
+        buffer_printf(&page.text, "%c\"%s\":", it == json_object_iter(root) ? '{' : ',', json_object_iter_key(it));
+        if (value != writing.groups || !json_array_size(value)) {
+            put(&page, "", value, 0);
             continue;
         }
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            put(&writing, i ? "," : "[", json_array_get(value, i), strlen("}"));
-            put_members(&writing, &roster->grouping.groups.items[i]);
-        }
-        buffer_append_char(text, ']');
+        flush(&writing, &page);
+        write_groups(&writing);
+        buffer_append_char(&page.text, ']');
     }
-    buffer_append_text(text, "}\n");
-    flush(&writing, 0);
-    page_deinit(&writing.page);
+    buffer_append_text(&page.text, "}\n");
+    flush(&writing, &page);
+    page_deinit(&page);
     return writing.status;
 }

@@ -9,11 +9,12 @@
 struct roster {
     struct collection collection;
     struct grouping grouping;
+    size_t jobs;   /* as the context has them */
     json_t *whole; /* the tree with the members, once it has been asked for */
 };
 
 /* NULL without memory. */
-struct roster *roster_create(void);
+struct roster *roster_create(size_t jobs);
 void roster_destroy(struct roster *roster);
 
 /* `root`, the report without members, is left as it is. Threads may call both at once. The first is NULL without
