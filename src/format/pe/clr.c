@@ -215,16 +215,6 @@ struct slice clr_string(const struct clr_metadata *metadata, struct clr_row row,
     return slice_until_nul(slice_part(metadata->strings, clr_number(metadata, row, column), LONGEST_STRING));
 }
 
-uint32_t clr_compressed(struct cursor *cursor) {
-    uint32_t number = cursor_u8(cursor);
-    if (number & 0x80) {
-        unsigned more = number & 0x40 ? 3 : 1;
-        for (number &= 0x3F; more; more--)
-            number = number << 8 | cursor_u8(cursor);
-    }
-    return number;
-}
-
 struct clr_row clr_search(const struct clr_metadata *metadata, enum clr_table table, unsigned column, uint32_t value) {
     size_t before = 0;
     BISECT(before, metadata->tables[table].rows,

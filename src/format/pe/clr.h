@@ -100,7 +100,15 @@ struct slice clr_blob(const struct clr_metadata *metadata, struct clr_row row, u
 struct clr_row clr_link(const struct clr_metadata *metadata, struct clr_row row, unsigned column);
 
 /* A compressed number, as in blobs. */
-uint32_t clr_compressed(struct cursor *cursor);
+static inline uint32_t clr_compressed(struct cursor *cursor) {
+    uint32_t number = cursor_u8(cursor);
+    if (number & 0x80) {
+        unsigned more = number & 0x40 ? 3 : 1;
+        for (number &= 0x3F; more; more--)
+            number = number << 8 | cursor_u8(cursor);
+    }
+    return number;
+}
 
 /* In a table that is sorted by a column, the first row whose cell is at least `value`; or one past the last. */
 struct clr_row clr_search(const struct clr_metadata *metadata, enum clr_table table, unsigned column, uint32_t value);

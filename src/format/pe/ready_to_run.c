@@ -55,9 +55,12 @@ struct ready_to_run {
 };
 
 /* The low bits of the first byte count the bytes that follow. */
-static uint32_t take_number(struct cursor *cursor, unsigned *bits) {
+static inline uint32_t take_number(struct cursor *cursor, unsigned *bits) {
     uint32_t number = cursor_u8(cursor);
-    unsigned more = 0;
+    *bits = 7;
+    if (!(number & 1))
+        return number >> 1;
+    unsigned more = 1;
     while (more < 4 && number >> more & 1)
         more++;
     *bits = more == 4 ? 32 : 7 * (more + 1);
@@ -68,7 +71,7 @@ static uint32_t take_number(struct cursor *cursor, unsigned *bits) {
     return number >> (more + 1);
 }
 
-static uint32_t take_unsigned(struct cursor *cursor) {
+static inline uint32_t take_unsigned(struct cursor *cursor) {
     return take_number(cursor, &(unsigned){0});
 }
 
@@ -78,12 +81,12 @@ static int64_t take_signed(struct cursor *cursor) {
     return number >> (bits - 1) ? number - (INT64_C(1) << bits) : number;
 }
 
-static uint32_t take_index(struct cursor *cursor, unsigned kind) {
+static inline uint32_t take_index(struct cursor *cursor, unsigned kind) {
     return kind == 0 ? cursor_u8(cursor) : kind == 1 ? cursor_u16(cursor) : cursor_u32(cursor);
 }
 
 /* A sparse array is blocks of 16, each a binary tree. The cursor has failed where there is no such element. */
-static struct cursor array_element(struct slice array, uint32_t index) {
+static inline struct cursor array_element(struct slice array, uint32_t index) {
     struct cursor cursor = cursor_at(array, 0);
     uint32_t header = take_unsigned(&cursor);
     size_t base = cursor.offset;
@@ -103,7 +106,7 @@ static struct cursor array_element(struct slice array, uint32_t index) {
     return cursor;
 }
 
-static bool add_entry_point(struct ready_to_run *code, struct cursor *cursor, uint32_t method) {
+static inline bool add_entry_point(struct ready_to_run *code, struct cursor *cursor, uint32_t method) {
     uint32_t id = take_unsigned(cursor);
     id >>= id & 1 ? 2 : 1;
     if (cursor->failed || id >= code->count)
