@@ -157,6 +157,14 @@ def test_bad_inputs_are_listed_and_skipped(tmp_path):
     assert "Skipped (4)\n  - absent.dmp: " in harness.run("group", *names, cwd=tmp_path).stdout
 
 
+def test_a_report_that_lacks_any_bracket_is_skipped():
+    line = harness.run("--json", harness.ROOT / "examples/pasted/verifier.txt").stdout
+    places = [found.start() for found in re.finditer(r'"(?:[^"\\]|\\.)*"|[][{}]', line) if len(found[0]) == 1][1:]
+    damaged = "".join(line[:at] + line[at + 1:] for at in places)
+    report = harness.report("group", "-", stdin=line + damaged, status=3)
+    assert (report["input_count"], len(report["skipped"])) == (1, len(places))
+
+
 @pytest.mark.parametrize("through", ["file", "pipe"])
 def test_each_of_many_lines_counts_and_keeps_its_number(tmp_path, through):
     """Frames that differ only near their ends must not be taken for each other."""

@@ -230,3 +230,9 @@ def test_the_filter_of_a_threads_first_function_does_not_end_its_stack():
     incident = only(text + ">\tcodec.dll!decode(char * p) Line 12\tC++\n \tntdll.dll!RtlUserThreadStart()\tUnknown\n")
     assert [(frame["function"], frame.get("line")) for frame in incident["stack"]] == [
         ("decode", 12), ("RtlUserThreadStart", None)]
+
+
+@pytest.mark.parametrize("name", ["Hook_RtlUserThreadStart", "RtlUserThreadStartHook", "RtlUserThreadStart_hook"])
+def test_a_hook_of_a_threads_first_function_does_not_end_its_stack(name):
+    incident = only(FAULT + HEADER + frames("app!f+0x1", f"hooks!{name}+0x2", "app!g+0x3", "app!h+0x4"))
+    assert [frame["function"] for frame in incident["stack"]] == ["f", name, "g", "h"]

@@ -69,23 +69,23 @@ static inline struct slice finish_string(struct json_scan *scan) {
 struct marks {
     uint64_t quotes;
     uint64_t backslashes;
-    uint64_t brackets; /* of one kind, opening or closing */
+    uint64_t brackets; /* and braces, opening or closing */
 };
 
-static inline void add_marks(struct marks *marks, const uint8_t *block, size_t offset, char opening) {
+static inline void add_marks(struct marks *marks, const uint8_t *block, size_t offset) {
     struct lanes bytes = lanes_load(block + offset);
-    char closing = (char)(opening + (']' - '['));
+    struct lanes folded = lanes_or(bytes, lanes_all('{' - '['));
     marks->quotes |= lanes_bits(lanes_equal(bytes, '"')) << offset;
     marks->backslashes |= lanes_bits(lanes_equal(bytes, '\\')) << offset;
-    marks->brackets |= lanes_bits(lanes_or(lanes_equal(bytes, opening), lanes_equal(bytes, closing))) << offset;
+    marks->brackets |= lanes_bits(lanes_or(lanes_equal(folded, '{'), lanes_equal(folded, '}'))) << offset;
 }
 
-static inline struct marks marks_of(const uint8_t *block, char opening) {
+static inline struct marks marks_of(const uint8_t *block) {
     struct marks marks = {0};
-    add_marks(&marks, block, 0, opening);
-    add_marks(&marks, block, 16, opening);
-    add_marks(&marks, block, 32, opening);
-    add_marks(&marks, block, 48, opening);
+    add_marks(&marks, block, 0);
+    add_marks(&marks, block, 16);
+    add_marks(&marks, block, 32);
+    add_marks(&marks, block, 48);
     return marks;
 }
 
@@ -100,25 +100,21 @@ static inline uint64_t running_parity(uint64_t bits) {
 }
 
 /* From behind the opening bracket. Most of a report is passed over here, so it takes a block at a time. */
-static void finish_container(struct json_scan *scan, char opening) {
-    uint64_t earlier_quotes = 0; /* has an odd number of bits inside a string */
+static void finish_container(struct json_scan *scan) {
+    uint64_t in_string = 0;
     size_t depth = 1;
     for (size_t at = scan->at; at < scan->text.size; at += BLOCK_SIZE) {
         const uint8_t *block = scan->text.data + at;
         uint8_t padded[BLOCK_SIZE];
         size_t left = scan->text.size - at;
-        struct marks marks =
-            marks_of(left < BLOCK_SIZE ? memcpy(memset(padded, 0, BLOCK_SIZE), block, left) : block, opening);
+        struct marks marks = marks_of(left < BLOCK_SIZE ? memcpy(memset(padded, 0, BLOCK_SIZE), block, left) : block);
         for (uint64_t doubts = marks.quotes & (marks.backslashes << 1 | (block[-1] == '\\')); doubts;
              doubts &= doubts - 1)
             marks.quotes ^= (uint64_t)is_escaped(block + lanes_first(doubts)) << lanes_first(doubts);
-        uint64_t in_string = 0;
-        if (marks.brackets)
-            in_string = running_parity(marks.quotes) ^ (0 - (running_parity(earlier_quotes) >> (BLOCK_SIZE - 1)));
-        earlier_quotes ^= marks.quotes;
+        in_string = running_parity(marks.quotes) ^ (0 - (in_string >> (BLOCK_SIZE - 1)));
         for (uint64_t brackets = marks.brackets & ~in_string; brackets; brackets &= brackets - 1) {
             size_t index = lanes_first(brackets);
-            depth = block[index] == (uint8_t)opening ? depth + 1 : depth - 1;
+            depth = block[index] == '{' || block[index] == '[' ? depth + 1 : depth - 1;
             if (!depth) {
                 scan->at = at + index + 1;
                 return;
@@ -138,7 +134,7 @@ struct slice json_scan_skip(struct json_scan *scan) {
     if (accept(scan, '"'))
         (void)finish_string(scan);
     else if (accept(scan, '{') || accept(scan, '['))
-        finish_container(scan, (char)first);
+        finish_container(scan);
     else if (!is_bare((char)first))
         fail(scan);
     else

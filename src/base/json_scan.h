@@ -1,8 +1,7 @@
 /* Reads JSON front to back without building a tree, so that what is not wanted costs next to nothing.
  *
  * Each call that reads a value passes over one of another type, and gives "unknown". Text that ends early or is not
- * JSON sets `failed`, which stays set and ends every loop. What is passed over is checked only for the balance
- * of its own kind of bracket. */
+ * JSON sets `failed`, which stays set and ends every loop. What is passed over is checked only for balance. */
 #ifndef BASE_JSON_SCAN_H
 #define BASE_JSON_SCAN_H
 

@@ -96,4 +96,10 @@ static inline struct lanes lanes_load(const void *bytes) {
     return lanes;
 }
 
+static inline struct lanes lanes_all(char byte) {
+    struct lanes lanes;
+    memset(&lanes, byte, sizeof lanes);
+    return lanes;
+}
+
 #endif

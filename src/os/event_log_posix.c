@@ -30,6 +30,7 @@ enum {
     CHILD_OUTPUT = STDERR_FILENO + 1,
     CHILD_INPUT = CHILD_OUTPUT + 1,
     BYTES_PER_SECOND = 1024 * 1024,
+    BYTES_PER_SILENT_SECOND = 16 * 1024 * 1024, /* libevtx looks at all of a log before its first record */
     BLOCK_RECORDS = 256,
     MOST_CHILDREN = 4,
     MOST_REPLACEMENTS = 4,        /* of one child; after them its limits decide */
@@ -201,7 +202,7 @@ static bool start_child(struct child *child) {
         return false;
     /* Room for a block, so that the child need not wait for its turn. */
     (void)setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){LONGEST_RECORD}, sizeof(int));
-    struct timeval silence = {.tv_sec = 1 + (time_t)(child->log_size / BYTES_PER_SECOND)};
+    struct timeval silence = {.tv_sec = 1 + (time_t)(child->log_size / BYTES_PER_SILENT_SECOND)};
     (void)setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &silence, sizeof silence);
     sigset_t all;
     sigset_t before;

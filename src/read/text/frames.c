@@ -189,7 +189,11 @@ static int open_brackets(const char *line) {
 bool names_last_frame(struct span words) {
     static const char name[] = "RtlUserThreadStart";
     const char *at = words.length ? ascii_find_within(words.start, words.length, name) : NULL;
-    return at && at[strlen(name)] != '$' && !(at - words.start >= 2 && at[-1] == '_' && at[-2] == '_');
+    if (!at)
+        return false;
+    char after = at[strlen(name)];
+    at -= at > words.start && at[-1] == '_';
+    return (at == words.start || at[-1] == '!') && !ascii_is_letter_or_digit(after) && after != '_' && after != '$';
 }
 
 bool is_elision(const char *line) {

@@ -40,7 +40,8 @@ void set_bugcheck(struct incident *incident, struct optional code, uint32_t line
 /* Makes a snapshot a crash or a bugcheck if its stack shows that. */
 void set_kind_from_stack(struct incident *incident);
 
-/* Whether the words name the function with which every thread's stack ends, rather than its helper or its filter. */
+/* Whether the words name the function with which every thread's stack ends, rather than its helper, its filter or a
+ * hook. */
 bool names_last_frame(struct span words);
 
 /* Whether the line stands for frames that whoever pasted the stack left out: "...", "[snip]". */
