@@ -8,7 +8,7 @@ from c_tables import c_name, c_string
 
 HEADERS = ["group/names.h", "runtime/dotnet/dotnet.h", "runtime/python/python.h",
            "symbols/store_state.h", "tools/deps/loader/names.h", "tools/driver/routines.h"]
-WORD_SIZE = 24  # NAMES_WORD_SIZE
+WORD_SIZE, BUCKETS = 24, 24 * 32  # as in group/names.h
 
 
 def rows_of(path: Path) -> list[list[str]]:
@@ -19,17 +19,21 @@ def quoted(text: str) -> str:
     return c_string(text.encode())
 
 
+def bucket(word: str) -> int:
+    return len(word) * 32 + ord(word[0]) % 32
+
+
 def function_words(rows: list[list[str]]) -> str:
     kinds: dict[str, list[str]] = {}
     for kind, *listed in rows:
         for word in listed:
             kinds.setdefault(word, []).append(c_name("NAME_", kind))
-    words = sorted(kinds, key=len)
-    assert len(words[-1]) < WORD_SIZE, f"{words[-1]} is too long"
-    table = "".join(f"    {{{quoted(word)}, {' | '.join(kinds[word])}}},\n" for word in words)
-    starts = ", ".join(str(sum(len(word) < length for word in words)) for length in range(WORD_SIZE + 1))
+    assert max(map(len, kinds)) < WORD_SIZE, "a word is too long"
+    rows_by_bucket = sorted((bucket(word), word) for word in kinds)
+    table = "".join(f"    {{{quoted(word)}, {' | '.join(kinds[word])}}},\n" for _, word in rows_by_bucket)
+    starts = ", ".join(str(sum(own < index for own, _ in rows_by_bucket)) for index in range(BUCKETS + 1))
     return (f"const struct telling_word names_words[] = {{\n{table}}};\n"
-            f"const uint16_t names_words_shorter_than[{WORD_SIZE + 1}] = {{{starts}}};\n")
+            f"const uint16_t names_bucket_starts[{BUCKETS + 1}] = {{{starts}}};\n")
 
 
 def routine(name: str, role: str, words: str, *rest: str) -> str:

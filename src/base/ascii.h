@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 static inline bool ascii_is_upper(char character) {
@@ -42,6 +43,20 @@ extern const unsigned char ascii_hex_plus_one[256];
 /* 0 to 15, or -1. */
 static inline int ascii_hex_value(char character) {
     return ascii_hex_plus_one[(unsigned char)character] - 1;
+}
+
+enum {
+    ASCII_HEX_SIZE = sizeof "ffffffffffffffff"
+};
+
+/* As %x, where printf would take most of the time. The text lies at the end of `room`. */
+static inline const char *ascii_hex(uint64_t number, char room[ASCII_HEX_SIZE]) {
+    char *start = room + ASCII_HEX_SIZE - 1;
+    *start = '\0';
+    do
+        *--start = "0123456789abcdef"[number & 0xF];
+    while (number >>= 4);
+    return start;
 }
 
 /* Orders like strcmp. Neither may be NULL. */

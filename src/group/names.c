@@ -176,8 +176,9 @@ static size_t last_part_in_words(const char *function, char words[2 * NAME_SIZE]
 static unsigned meaning_of_word(const char *word, size_t length) {
     if (!length || length >= NAMES_WORD_SIZE)
         return 0;
-    for (size_t i = names_words_shorter_than[length]; i < names_words_shorter_than[length + 1]; i++)
-        if (*names_words[i].text == *word && memcmp(names_words[i].text, word, length) == 0)
+    size_t bucket = length * NAMES_INITIALS + (uint8_t)*word % NAMES_INITIALS;
+    for (size_t i = names_bucket_starts[bucket]; i < names_bucket_starts[bucket + 1]; i++)
+        if (memcmp(names_words[i].text, word, length) == 0)
             return names_words[i].meaning;
     return 0;
 }

@@ -22,7 +22,8 @@ enum {
 unsigned names_meaning(const char *function);
 
 enum {
-    NAMES_WORD_SIZE = 24
+    NAMES_WORD_SIZE = 24,
+    NAMES_INITIALS = 32,
 };
 
 struct telling_word {
@@ -30,8 +31,9 @@ struct telling_word {
     unsigned meaning;
 };
 
-/* Made by the build from data/function-words.txt. The shortest come first. */
+/* Made by the build from data/function-words.txt. A word's bucket is its length times NAMES_INITIALS, plus its first
+ * byte modulo that. */
 extern const struct telling_word names_words[];
-extern const uint16_t names_words_shorter_than[NAMES_WORD_SIZE + 1];
+extern const uint16_t names_bucket_starts[NAMES_WORD_SIZE * NAMES_INITIALS + 1];
 
 #endif

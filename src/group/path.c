@@ -1,5 +1,6 @@
 #include "group/path.h"
 
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "blame/attribution.h"
 #include "format/demangle/demangle.h"
@@ -22,8 +23,10 @@ static size_t readable(const struct stack *stack) {
 }
 
 const char *path_place(struct arena *arena, const struct module *module, struct optional offset) {
-    return module && offset.known ? arena_printf(arena, "%s+0x%" PRIx64, names_module(arena, module), offset.value)
-                                  : NULL;
+    char digits[ASCII_HEX_SIZE];
+    return module && offset.known
+               ? arena_join(arena, names_module(arena, module), "+0x", ascii_hex(offset.value, digits))
+               : NULL;
 }
 
 /* Most frames are in the module of the one before. Start with zeroes. */

@@ -96,7 +96,7 @@ static bool fault_is_telling(const struct signing *signing, enum failure failure
         depth++;
     const struct frame *frame = incident->stack.frames.count ? &incident->stack.frames.items[depth] : NULL;
     bool named = frame && frame->function && !frame->doubtful;
-    if (named && (knowledge_function_roles(frame->function) ||
+    if (named && (frame->roles ||
                   (names_meaning(names_function(signing->arena, frame->function)) & (NAME_HELPER | NAME_REPORTER))))
         return false;
     if (!module_is_messenger(module))
@@ -156,7 +156,7 @@ static void sign_place(const struct signing *signing, const char *title, enum fa
     bool own_fault = fault->module && !module_is_messenger(fault->module);
     if (path->count && !path->in_system) {
         size_t wanted = deliberate && !path->steps[0].named ? FRAMES_SIGNED_BLIND : FRAMES_SIGNED;
-        signature->text = arena_printf(arena, "%s: %s", title, chain_text(arena, path, wanted));
+        signature->text = arena_join(arena, title, ": ", chain_text(arena, path, wanted));
         signature->places = path_places(arena, signature->stack, deliberate ? FRAMES_SIGNED_BLIND : FRAMES_SIGNED);
         signature->calls = calls_text(arena, path);
         signature->weak = !path->steps[0].named && !path->steps[0].site;
