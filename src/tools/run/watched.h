@@ -114,7 +114,10 @@ struct watched {
     uint64_t aside_count;
     uint64_t aside_address;
     struct registers aside_registers;
-    bool steps_aside;     /* once this event is answered */
+    bool steps_aside; /* once an event is answered at `aside_from` or later */
+    uint64_t aside_from;
+    uint32_t faulting_thread; /* the last to fault, and when it took over from another */
+    uint64_t faulting_since;
     uint64_t aside_since; /* 0 once its snapshot is dropped or judged */
 
     uint64_t exit_functions[2]; /* each 0 unless a trap was set there */
@@ -170,6 +173,9 @@ bool watched_is_plain_exit(const struct watcher *watcher, const struct snapshot 
  * answer, and returns whether the process is still watched. */
 bool watched_plan_aside(struct watcher *watcher, struct watched *watched, const struct debug_event *event);
 bool watched_step_aside(struct watcher *watcher, struct watched *watched);
+
+/* Sees each exception first. True if it is to be swallowed, so that it repeats once the debugger has left. */
+bool watched_defer_fault(struct watched *watched, const struct debug_event *event);
 
 /* watched_filter.c: whether a filter could mend this exception, and whether the thread may be sent to the program's. */
 bool watched_is_repairable(uint32_t code);

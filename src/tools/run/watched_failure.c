@@ -100,6 +100,8 @@ bool watched_take_exception(struct watcher *watcher, struct watched *watched, co
     bool is_warning = debuggee_is_handle_warning(process, &event->exception);
     if (watcher->finishing)
         return is_warning;
+    if (watched_defer_fault(watched, event))
+        return true;
     if (follows_overflow(watched, event)) {
         watched_keep(watcher, take_provisional(watched), process);
         watched->failed = true;
